@@ -1,0 +1,63 @@
+import * as z from 'zod';
+import { didYouMean } from './names.js';
+import type { Result } from './result.js';
+import { pathOfIssue, type ValuePath } from './schemas.js';
+
+/** One thing that is wrong with a value, and where in it. */
+export interface Issue {
+  readonly path: ValuePath;
+  readonly message: string;
+}
+
+const MOST_UNKNOWN_FIELDS_NAMED = 20;
+
+/** Parses with Zod, and words the issues for people: each unknown field gets its own, with a near miss. */
+export function parseValue<Schema extends z.ZodType>(
+  schema: Schema,
+  input: unknown,
+): Result<z.output<Schema>, Issue[]> {
+  const parsed = schema.safeParse(input, { error: wordIssue });
+  return parsed.success
+    ? { ok: true, value: parsed.data }
+    : { ok: false, error: parsed.error.issues.flatMap(toIssues) };
+}
+
+function wordIssue(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.code === 'invalid_type' && issue.input === undefined) return 'This field is required.';
+  if (issue.code === 'invalid_type' && issue.expected === 'number' && typeof issue.input === 'number') {
+    return 'Expected a finite number.';
+  }
+  if (issue.code !== 'unrecognized_keys') return undefined;
+  // Only here is the object's schema at hand. `toIssues` takes the lines apart again.
+  const known = issue.inst instanceof z.ZodObject ? Object.keys(issue.inst.shape) : [];
+  return issue.keys
+    .slice(0, MOST_UNKNOWN_FIELDS_NAMED)
+    .map((key) => `Unknown field ${JSON.stringify(key.slice(0, 100))}.${didYouMean(key, known)}`)
+    .join('\n');
+}
+
+function toIssues(issue: z.core.$ZodIssue): Issue[] {
+  const path = pathOfIssue(issue);
+  if (issue.code === 'unrecognized_keys') {
+    return issue.message
+      .split('\n')
+      .map((message, index) => ({ path: [...path, issue.keys[index] ?? ''], message }));
+  }
+  if (issue.code === 'invalid_union' && issue.errors.length > 0) {
+    return likeliestBranch(issue.errors)
+      .flatMap(toIssues)
+      .map((inner) => ({ path: [...path, ...inner.path], message: inner.message }));
+  }
+  return [{ path, message: issue.message }];
+}
+
+/** Of a union's failed options, the one that the author most likely meant. */
+function likeliestBranch(branches: z.core.$ZodIssue[][]): z.core.$ZodIssue[] {
+  const penalty = (issue: z.core.$ZodIssue): number => {
+    if (issue.code === 'unrecognized_keys') return 2 * issue.keys.length;
+    return issue.path.length === 0 && issue.code !== 'custom' ? 1000 : 1;
+  };
+  const distanceOf = (issues: z.core.$ZodIssue[]): number =>
+    issues.reduce((sum, issue) => sum + penalty(issue), 0);
+  return branches.reduce((best, branch) => (distanceOf(branch) < distanceOf(best) ? branch : best));
+}
