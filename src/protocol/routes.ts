@@ -1,0 +1,21 @@
+import { changeRoutes } from './changes.js';
+import { featureRoutes } from './features.js';
+import { keyRoutes } from './keys.js';
+import { operationRoutes } from './operations.js';
+import { policyRoutes } from './policy.js';
+import { projectRoutes } from './project.js';
+import type { Route } from './route.js';
+import { streamRoutes } from './streams.js';
+import { targetRoutes } from './targets.js';
+
+/** Every route, under the heading that the docs give it. Its key is its operation id. */
+export const ROUTE_GROUPS: Readonly<Record<string, Readonly<Record<string, Route>>>> = {
+  Features: featureRoutes,
+  Targets: targetRoutes,
+  Changes: changeRoutes,
+  Events: streamRoutes,
+  Policy: policyRoutes,
+  Project: projectRoutes,
+  Keys: keyRoutes,
+  Operations: operationRoutes,
+};

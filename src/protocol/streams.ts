@@ -1,0 +1,123 @@
+import * as z from 'zod';
+import { caselessEnum } from '../engine/kernel/schemas.js';
+import { featureSchema } from './features.js';
+import { problemSchema } from './problems.js';
+import { limitSchema, nameListSchema, queryListSchema, waitSchema } from './queries.js';
+import { documented, exampleOf, type Role, type Route } from './route.js';
+
+export const HEARTBEAT_SECONDS = 15;
+const LONGEST_POLL_SECONDS = 25;
+
+const streamNameSchema = z.string().min(1).max(256).describe('`control`');
+const cursorSchema = z.string().describe('An opaque position in a stream.');
+const TYPES = 'Exact types, and prefixes such as `observer.*`.';
+const FEATURES = 'Only events whose `data.feature` is one of these.';
+
+export const eventSchema = documented(
+  'Event',
+  z.object({
+    seq: z.int().describe('Rises by one within its stream.'),
+    type: z.string(),
+    at: z.iso.datetime(),
+    data: z.record(z.string(), z.unknown()),
+  }),
+  {
+    seq: 42,
+    type: 'feature.state-changed',
+    at: '2026-12-01T17:00:00.004Z',
+    data: { feature: 'Winter', from: 'Activating', to: 'Active' },
+  },
+);
+
+const batchSchema = documented(
+  'EventBatch',
+  z.object({ events: z.array(eventSchema), cursor: cursorSchema }),
+  {
+    events: [exampleOf(eventSchema)],
+    cursor: 'Yk3xQ9fLw2Ab.42',
+  },
+);
+
+export type StreamEvent = z.output<typeof eventSchema>;
+export type EventBatch = z.output<typeof batchSchema>;
+
+export const streamRoutes = {
+  readEvents: {
+    method: 'GET',
+    path: '/v1/events',
+    summary: 'Read a stream, by long poll or as server-sent events',
+    description:
+      '`events` is empty only when none follows the cursor. With `Accept: text/event-stream` each frame holds one event, its `id` is a cursor, and `Last-Event-ID` beats `after`.',
+    role: 'viewer',
+    query: z.strictObject({
+      stream: streamNameSchema.default('control'),
+      after: cursorSchema.optional().describe('Without it, reading starts at the oldest event kept.'),
+      types: queryListSchema.optional().describe(TYPES),
+      features: queryListSchema.optional().describe(FEATURES),
+      limit: limitSchema,
+      wait: waitSchema(0, LONGEST_POLL_SECONDS).describe('Seconds to wait for a matching event.'),
+    }),
+    reply: batchSchema,
+    alsoAnswers: {
+      'text/event-stream': `id: Yk3xQ9fLw2Ab.42\ndata: ${JSON.stringify(exampleOf(eventSchema))}\n\n`,
+    },
+    errors: ['not_found', 'cursor_expired'],
+  },
+} as const satisfies Record<string, Route>;
+
+/** A message that a client sends on the socket. It is acknowledged with `{ ok: true, ...reply }` or `{ ok: false, error }`. */
+export interface SocketMessage {
+  readonly summary: string;
+  readonly role: Role;
+  readonly payload: z.ZodType;
+  readonly reply: z.ZodObject;
+}
+
+export const socketMessages = {
+  subscribe: {
+    summary: 'Follow a stream. Subscribing to it again replaces the subscription.',
+    role: 'viewer',
+    payload: documented(
+      'Subscription',
+      z.strictObject({
+        stream: streamNameSchema,
+        mode: caselessEnum(['FutureOnly', 'CurrentAndFuture'])
+          .default('FutureOnly')
+          .describe('`CurrentAndFuture` adds a snapshot.'),
+        after: cursorSchema.optional().describe('Resume from this cursor instead; no snapshot is sent.'),
+        types: nameListSchema.optional().describe(TYPES),
+        features: nameListSchema.optional().describe(FEATURES),
+      }),
+      { stream: 'control', mode: 'CurrentAndFuture', types: ['feature.*'] },
+    ),
+    reply: z.object({
+      cursor: cursorSchema,
+      snapshot: z
+        .object({ features: z.array(featureSchema) })
+        .optional()
+        .describe('Exact at `cursor`.'),
+    }),
+  },
+  unsubscribe: {
+    summary: 'Stop following a stream.',
+    role: 'viewer',
+    payload: documented('Unsubscription', z.strictObject({ stream: streamNameSchema }), {
+      stream: 'control',
+    }),
+    reply: z.object({}),
+  },
+} as const satisfies Record<string, SocketMessage>;
+
+export type Subscription = z.output<typeof socketMessages.subscribe.payload>;
+
+/** What the server sends unasked. */
+export const socketPushes = {
+  events: {
+    summary: `The next events of a stream. A quiet subscriber gets an empty batch every ${HEARTBEAT_SECONDS} seconds.`,
+    payload: batchSchema.extend({ stream: streamNameSchema }),
+  },
+  unsubscribed: {
+    summary: 'The server ended a subscription. After `cursor_expired`, take a new snapshot.',
+    payload: z.object({ stream: streamNameSchema, error: problemSchema }),
+  },
+} as const;
