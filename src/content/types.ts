@@ -4,7 +4,9 @@ import type { Failure } from '../engine/kernel/result.js';
 
 export interface ContentLimits {
   readonly maxFileBytes: number;
+  /** How many values the aliases of one YAML file may expand to. */
   readonly maxYamlAliases: number;
+  /** Of YAML too. */
   readonly maxJsonDepth: number;
   /** How long a project's code may take to import and to run its default export. */
   readonly hookTimeoutSeconds: number;
@@ -50,13 +52,7 @@ export interface SubsystemSettings {
   readonly additionalPluginMetadataKeys: readonly string[];
 }
 
-export interface TagListing {
-  readonly name: string;
-  readonly comment: string;
-  readonly explicit: boolean;
-  /** The files that declare it. */
-  readonly sources: readonly string[];
-}
+export type { TagListing } from '../engine/tags/tag-listing.js';
 
 export interface DefinitionListing {
   readonly name: string;

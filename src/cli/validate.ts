@@ -1,0 +1,61 @@
+import { checkProject, type FeatureReport, type ProjectReport } from '../content/check-project.js';
+import { formatDiagnostic } from '../content/diagnostics.js';
+import type { ContentLimits } from '../content/types.js';
+import { isError } from '../engine/kernel/findings.js';
+
+/** Checks a project with no server, prints the report, and returns the exit code. */
+export async function runValidate(
+  directory: string,
+  options: { json: boolean; limits: ContentLimits },
+): Promise<number> {
+  const { stdout, stderr } = process;
+  const write = stdout.write.bind(stdout);
+  // Whatever a project's code prints must not end up inside the report.
+  stdout.write = stderr.write.bind(stderr);
+  try {
+    const report = await checkProject(directory, options.limits);
+    const text = options.json ? JSON.stringify(report, null, 2) : formatReport(report);
+    await new Promise((resolve) => write(`${text}\n`, resolve));
+    return report.ok ? 0 : 1;
+  } finally {
+    stdout.write = write;
+  }
+}
+
+function formatReport({ features, tags, diagnostics }: ProjectReport): string {
+  const errors = diagnostics.filter(isError).length;
+  const summary = [
+    count(features.length, 'feature'),
+    count(tags.length, 'tag'),
+    count(errors, 'error'),
+    count(diagnostics.length - errors, 'warning'),
+  ];
+  return [formatFeatures(features), diagnostics.map(formatDiagnostic).join('\n'), summary.join(', ')]
+    .filter((block) => block !== '')
+    .join('\n\n');
+}
+
+function formatFeatures(features: readonly FeatureReport[]): string {
+  if (features.length === 0) return '';
+  const rows = [
+    ['FEATURE', 'CHECK', 'INITIAL STATE', 'DEPENDENCIES'],
+    ...features.map(({ name, ok, initialState, enabled, dependencies }) => [
+      name,
+      ok ? 'ok' : 'failed',
+      enabled ? initialState : `${initialState} (not enabled)`,
+      dependencies
+        .map(
+          (each) => `${each.name}${each.activate ? ' (activate)' : ''}${each.optional ? ' (optional)' : ''}`,
+        )
+        .join(', ') || '-',
+    ]),
+  ];
+  const widths = [0, 1, 2].map((column) =>
+    rows.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0),
+  );
+  return rows.map((row) => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join('  ')).join('\n');
+}
+
+function count(amount: number, noun: string): string {
+  return `${amount} ${noun}${amount === 1 ? '' : 's'}`;
+}

@@ -1,0 +1,114 @@
+import { CsvError, parse } from 'csv-parse/sync';
+import { errorOf } from '../../engine/kernel/findings.js';
+import { NameMap } from '../../engine/kernel/name-map.js';
+import { isList, isPlainObject } from '../../engine/kernel/plain-data.js';
+import { describeThrown, succeed, type Refused, type Result } from '../../engine/kernel/result.js';
+import type { Table, TableFormat } from '../../engine/kernel/table.js';
+import type { LineProblem } from '../diagnostics.js';
+import type { ContentLimits } from '../types.js';
+import { parseJson } from './json.js';
+
+export type Grid = Omit<Table, 'file'>;
+
+interface TextRow {
+  readonly line: number;
+  readonly cells: string[];
+}
+
+// The comma comes after those that it could be mistaken for, since it is also a decimal mark.
+const SEPARATORS = ['\t', ';', ',', '|'];
+const MOST_TITLE_ROWS = 50;
+const MOST_JSON_COLUMNS = 4096;
+
+/** The separator is the one under which the format recognises the widest header. */
+export function parseCsvTable(text: string, format: TableFormat): Result<Grid, LineProblem> {
+  const headers = SEPARATORS.flatMap((separator) => {
+    const header = findHeader(text, separator, format);
+    return header === undefined ? [] : [{ separator, ...header }];
+  });
+  const [header] = headers.sort((first, second) => second.cells.length - first.cells.length);
+  if (header === undefined) return refuseTable(`No row has ${format.expectedHeader}.`, 1);
+  const rows: TextRow[] = [];
+  try {
+    readRows(text, header.separator, rows);
+  } catch (thrown) {
+    const isOpenQuote = thrown instanceof CsvError && thrown.code === 'CSV_QUOTE_NOT_CLOSED';
+    const cause = isOpenQuote ? 'a quote is opened and never closed' : describeThrown(thrown);
+    return refuseTable(`This is not valid CSV: ${cause}.`, (rows.at(-1)?.line ?? 0) + 1);
+  }
+  const isData = ({ line, cells }: TextRow): boolean =>
+    line > header.line &&
+    cells.some((cell) => cell !== '') &&
+    // Exports that were joined, or printed in pages, repeat the header.
+    !header.cells.every((cell, column) => cell === cells[column]);
+  return succeed({ header: header.cells, rows: rows.filter(isData) });
+}
+
+/** A list of objects, as Unreal exports a data table. Rows may differ in their keys. */
+export function parseJsonTable(
+  text: string,
+  format: TableFormat,
+  limits: ContentLimits,
+): Result<Grid, LineProblem> {
+  const parsed = parseJson(text, limits);
+  if (!parsed.ok)
+    return { ok: false, error: parsed.error[0] ?? errorOf('syntax_error', 'This is not valid JSON.') };
+  const document = parsed.value;
+  if (!isList(document.value)) return refuseTable('Expected a list of rows.', 1);
+  const columns = new NameMap<number>();
+  const rows = [];
+  for (const [index, row] of document.value.entries()) {
+    const line = document.lineOf([index]);
+    if (!isPlainObject(row)) return refuseTable('Expected a row to be an object.', line);
+    const cells: unknown[] = [];
+    for (const [key, value] of Object.entries(row)) {
+      if (!columns.has(key)) columns.set(key, columns.size);
+      cells[columns.get(key) ?? 0] = value;
+    }
+    if (columns.size > MOST_JSON_COLUMNS)
+      return refuseTable(`A table has at most ${MOST_JSON_COLUMNS} columns.`, line);
+    if (cells.length > 0) rows.push({ line, cells });
+  }
+  const header = columns.names();
+  return rows.length === 0 || format.isHeader(header)
+    ? succeed({ header, rows })
+    : refuseTable(`No row has ${format.expectedHeader}.`, 1);
+}
+
+function findHeader(text: string, separator: string, format: TableFormat): TextRow | undefined {
+  const rows: TextRow[] = [];
+  try {
+    readRows(text, separator, rows, MOST_TITLE_ROWS);
+  } catch {
+    // A wrong separator upsets the quotes, and the right one has its error told by the full read.
+  }
+  return rows.find(({ cells }) => format.isHeader(cells));
+}
+
+/** Fills `rows` as it goes, so that the caller knows how far it came before an error. */
+function readRows(text: string, delimiter: string, rows: TextRow[], most?: number): void {
+  let line = 1;
+  parse(text, {
+    delimiter,
+    record_delimiter: '\n',
+    relax_column_count: true,
+    relax_quotes: true,
+    ltrim: true,
+    to_line: most,
+    on_record(cells: string[], { lines }) {
+      rows.push({ line, cells: cells.map(cleanCell) });
+      line = lines + 1;
+      return null;
+    },
+  });
+}
+
+/** Padding after a closing quote makes the parser keep the quotes. */
+function cleanCell(cell: string): string {
+  const trimmed = cell.trim();
+  return trimmed !== cell && /^".*"$/s.test(trimmed) ? trimmed.slice(1, -1).trim() : trimmed;
+}
+
+function refuseTable(message: string, line: number): Refused<LineProblem> {
+  return { ok: false, error: { ...errorOf('invalid_table', message), line } };
+}

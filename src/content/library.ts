@@ -1,0 +1,195 @@
+import { existsSync } from 'node:fs';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { BoundAction, Observer, PolicyHook } from '../engine/features/hooks.js';
+import { errorOf, isError } from '../engine/kernel/findings.js';
+import { NameMap } from '../engine/kernel/name-map.js';
+import { compareNames, foldName } from '../engine/kernel/names.js';
+import { succeed, type Failure, type Result } from '../engine/kernel/result.js';
+import { listTags } from '../engine/tags/tag-listing.js';
+import { STOCK_SECTIONS } from '../engine/world/stock.js';
+import { createImporter, type Importer } from './code/importer.js';
+import { ContentStore } from './content-store.js';
+import { failureOf } from './diagnostics.js';
+import { discover } from './discovery/discover.js';
+import { isFolder, ProjectFolder, realPathOf } from './files/project-folder.js';
+import type {
+  ContentLimits,
+  DefinitionListing,
+  Diagnostic,
+  FeaturePlugin,
+  SubsystemSettings,
+  TagListing,
+} from './types.js';
+
+/** A project's folder, as features, tags, checked definitions and code. It never writes there. */
+export class ContentLibrary {
+  /** Absolute, with links resolved. */
+  readonly root: string;
+  readonly #lastProblems = new NameMap<readonly Diagnostic[]>();
+  #queue: Promise<unknown> = Promise.resolve();
+
+  private constructor(
+    private readonly project: ProjectFolder,
+    private readonly store: ContentStore,
+    private readonly baseWarnings: readonly Diagnostic[],
+  ) {
+    this.root = project.root;
+  }
+
+  /** Discovers the features, imports the project's code and links base content. */
+  static async open(
+    root: string,
+    limits: ContentLimits,
+    importer: Importer = createImporter(limits.maxFileBytes),
+  ): Promise<Result<ContentLibrary, Diagnostic[]>> {
+    const realRoot = realPathOf(root);
+    if (realRoot === undefined || !isFolder(realRoot)) {
+      const message =
+        realRoot === undefined ? 'There is no such folder.' : "This is a file. Name the project's folder.";
+      return { ok: false, error: [{ ...errorOf('missing_project', message), file: root }] };
+    }
+    const project = new ProjectFolder(realRoot, limits);
+    const discovery = await discover(project);
+    if (!discovery.ok) return discovery;
+    const store = new ContentStore(project, importer, discovery.value);
+    const diagnostics = await store.loadBase();
+    if (diagnostics.some(isError)) return { ok: false, error: [...discovery.value.warnings, ...diagnostics] };
+    return succeed(new ContentLibrary(project, store, diagnostics));
+  }
+
+  /** Sorted by name. */
+  get features(): readonly FeaturePlugin[] {
+    return this.store.discovery.plugins;
+  }
+
+  get settings(): SubsystemSettings {
+    return this.store.discovery.settings.subsystem;
+  }
+
+  /** Of the project itself. */
+  get warnings(): readonly Diagnostic[] {
+    return [...this.store.discovery.warnings, ...this.baseWarnings];
+  }
+
+  /** `Plugins`, whether or not it exists, and the additional plugin directories that do. */
+  get pluginRoots(): readonly string[] {
+    return this.store.discovery.settings.pluginRoots;
+  }
+
+  get policyHook(): PolicyHook | undefined {
+    return this.store.code.policyHook;
+  }
+
+  /** The project's, then those of loaded features. */
+  get observers(): readonly Observer[] {
+    return this.store.code.observers;
+  }
+
+  get sections(): readonly string[] {
+    return STOCK_SECTIONS.map(({ name }) => name);
+  }
+
+  /** Discovers again; definitions and code stay. With `keepList`, so does the set of feature names. */
+  rescan(options: { keepList?: boolean } = {}): Promise<Result<void, Diagnostic[]>> {
+    return this.#inTurn(async () => {
+      const discovery = await discover(
+        this.project,
+        options.keepList ? this.store.discovery.features : undefined,
+      );
+      if (!discovery.ok) return discovery;
+      this.store.discovery = discovery.value;
+      return succeed(undefined);
+    });
+  }
+
+  mount(name: string): Promise<Result<void, Failure>> {
+    const plugin = this.#find(name);
+    return Promise.resolve(plugin.ok ? succeed(undefined) : plugin);
+  }
+
+  /** Reads the feature's definition files afresh. Its required dependencies must be registered. */
+  register(name: string, options: { disallowedActions: readonly string[] }): Promise<Result<void, Failure>> {
+    return this.#inTurn(() => {
+      const plugin = this.#find(name);
+      return plugin.ok
+        ? this.#conclude(name, this.store.register(plugin.value, options.disallowedActions))
+        : plugin;
+    });
+  }
+
+  /** Imports the feature's code afresh, and links the entries that waited for code. */
+  async load(name: string): Promise<Result<void, Failure>> {
+    const diagnostics = await this.store.load(name);
+    if (diagnostics !== undefined) return this.#conclude(name, diagnostics);
+    return {
+      ok: false,
+      error: { code: 'not_registered', message: `${name} is not registered, or was unloaded meanwhile.` },
+    };
+  }
+
+  unload(name: string): void {
+    this.store.unload(name);
+  }
+
+  unregister(name: string): void {
+    this.store.unregister(name);
+    this.#lastProblems.delete(name);
+  }
+
+  actionsOf(name: string): readonly BoundAction[] {
+    return this.store.actionsOf(name);
+  }
+
+  /** From its tag files and, while it is registered, its definition files. */
+  warningsOf(name: string): readonly Diagnostic[] {
+    return [...(this.store.discovery.features.get(name)?.tagWarnings ?? []), ...this.store.warningsOf(name)];
+  }
+
+  /** What lies behind its `failure`, and behind its last `register` or `load` if that failed. */
+  problemsOf(name: string): readonly Diagnostic[] {
+    return [
+      ...(this.store.discovery.features.get(name)?.errors ?? []),
+      ...(this.#lastProblems.get(name) ?? []),
+    ];
+  }
+
+  tags(): { items: TagListing[]; redirects: { from: string; to: string }[] } {
+    const { names, redirects } = this.store.discovery;
+    const items = listTags([names, this.store.catalog.names]);
+    const declared = new NameMap(items.map(({ name }) => [name, name]));
+    return {
+      items,
+      redirects: Array.from(redirects, ([from, to]) => ({ from, to: declared.get(to) ?? to })).sort(
+        (first, second) => compareNames(first.from, second.from),
+      ),
+    };
+  }
+
+  definitions(section: string): DefinitionListing[] | undefined {
+    const known = this.sections.find((name) => foldName(name) === foldName(section));
+    return known === undefined ? undefined : this.store.catalog.list(known);
+  }
+
+  #find(name: string): Result<FeaturePlugin, Failure> {
+    const feature = this.store.discovery.features.get(name);
+    if (feature !== undefined && existsSync(feature.descriptorPath)) return succeed(feature.plugin);
+    const subject = feature === undefined ? name : this.project.nameOf(feature.descriptorPath);
+    return {
+      ok: false,
+      error: { code: 'plugin_missing', message: `${subject}: The plugin is no longer there.` },
+    };
+  }
+
+  #conclude(name: string, diagnostics: readonly Diagnostic[]): Result<void, Failure> {
+    const hasFailed = diagnostics.some(isError);
+    this.#lastProblems.set(name, hasFailed ? diagnostics : []);
+    return hasFailed ? { ok: false, error: failureOf(diagnostics) } : succeed(undefined);
+  }
+
+  /** One at a time and each in a turn of its own, so that a thousand at once do not stall the server. */
+  #inTurn<Value>(work: () => Value | Promise<Value>): Promise<Value> {
+    const result = this.#queue.then(() => nextTurn()).then(work);
+    this.#queue = result.catch(() => undefined);
+    return result;
+  }
+}

@@ -1,0 +1,114 @@
+import * as z from 'zod';
+import type { ActionParams, ActionType } from '../actions/action-type.js';
+import type { ActionHookName, ActionHooks, Observer, PolicyHook } from '../features/hooks.js';
+import { quote } from '../kernel/findings.js';
+import { parseValue } from '../kernel/issues.js';
+import { reference } from '../kernel/markers.js';
+import { didYouMean, foldName } from '../kernel/names.js';
+import type { Owner } from '../kernel/owner.js';
+import { formatPath, namedRecord, nameSchema } from '../kernel/schemas.js';
+import type { EntryType, TypesByKind } from '../kernel/type-registry.js';
+import { REFERABLE_SECTIONS, type TypeKinds } from './stock.js';
+
+export interface ActionOptions<Params> extends ActionHooks<Params> {
+  readonly name: string;
+  readonly description?: string;
+  /** Of the action's fields, without `type`. Left out, any fields are accepted. */
+  readonly schema?: z.ZodType<Params>;
+}
+
+/** What the default export of `Source/gameplay.js` is handed. */
+export interface ProjectRegistry {
+  /** Zod, since a project has no `node_modules`. */
+  readonly z: typeof z;
+  readonly reference: (section: string) => z.ZodType<string, string>;
+  readonly addAction: <Params = ActionParams>(options: ActionOptions<Params>) => void;
+  readonly addObserver: (observer: Observer) => void;
+  /** For the project's code only. */
+  readonly setPolicyHook: (hook: PolicyHook) => void;
+}
+
+export interface CodeAdditions {
+  readonly types: TypesByKind<TypeKinds>;
+  readonly observers: readonly Observer[];
+  readonly policyHook?: PolicyHook;
+}
+
+function functionSchema<Signature>(): z.ZodType<Signature> {
+  return z.custom<Signature>((value) => typeof value === 'function', 'Expected a function.');
+}
+
+const hookSchema = functionSchema<ActionHooks<ActionParams>['onLoading']>().optional();
+
+const actionOptionsSchema = z.strictObject({
+  name: nameSchema,
+  description: z.string().optional(),
+  schema: z
+    .custom<z.ZodType<ActionParams>>(
+      (value) => value instanceof z.ZodType,
+      'Expected a Zod schema, such as z.strictObject({ … }).',
+    )
+    .optional(),
+  ...({
+    onRegistering: hookSchema,
+    onLoading: hookSchema,
+    onActivating: hookSchema,
+    onActivated: hookSchema,
+    onDeactivating: hookSchema,
+    onUnloading: hookSchema,
+    onUnregistering: hookSchema,
+  } satisfies Record<ActionHookName, unknown>),
+});
+
+/** Runs a project's or a feature's default export, and gathers what it adds. Throws what it throws. */
+export async function collectAdditions(
+  owner: Owner,
+  setUp: (registry: ProjectRegistry) => unknown,
+): Promise<CodeAdditions> {
+  const actions: ActionType[] = [];
+  const observers: Observer[] = [];
+  let policyHook: PolicyHook | undefined;
+  await setUp({
+    z,
+    reference: checkedReference,
+    addAction(options) {
+      const { name, description, schema, ...hooks } = checked('addAction', actionOptionsSchema, options);
+      addOnce('addAction', actions, { name, description, schema: schema ?? namedRecord(z.unknown()), hooks });
+    },
+    addObserver(observer) {
+      observers.push(checked('addObserver', functionSchema<Observer>(), observer));
+    },
+    setPolicyHook(hook) {
+      if (owner !== null)
+        throw new Error("setPolicyHook: Only the project's own code may set the policy hook.");
+      if (policyHook !== undefined) throw new Error('setPolicyHook: The policy hook is already set.');
+      policyHook = checked('setPolicyHook', functionSchema<PolicyHook>(), hook);
+    },
+  });
+  // Copies, so that code which keeps the registry cannot add to them later.
+  return { types: { actions: [...actions] }, observers: [...observers], policyHook };
+}
+
+/** Project code is plain JavaScript, so no compiler has checked its arguments. */
+function checked<Value>(method: string, schema: z.ZodType<Value>, argument: unknown): Value {
+  const parsed = parseValue(schema, argument);
+  if (parsed.ok) return parsed.value;
+  const issues = parsed.error.map(({ path, message }) =>
+    path.length === 0 ? message : `${formatPath(path)}: ${message}`,
+  );
+  throw new TypeError(`${method}: ${issues.join(' ')}`);
+}
+
+function checkedReference(argument: string): z.ZodType<string, string> {
+  const section = checked('reference', z.string(), argument);
+  if (REFERABLE_SECTIONS.includes(section)) return reference(section);
+  const hint = didYouMean(section, REFERABLE_SECTIONS) || ` Use one of ${REFERABLE_SECTIONS.join(', ')}.`;
+  throw new TypeError(`reference: Nothing can refer to ${quote(section)}.${hint}`);
+}
+
+function addOnce<Type extends EntryType>(method: string, types: Type[], type: Type): void {
+  if (types.some(({ name }) => foldName(name) === foldName(type.name))) {
+    throw new Error(`${method}: ${quote(type.name)} is added twice.`);
+  }
+  types.push(type);
+}
