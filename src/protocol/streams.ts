@@ -73,6 +73,10 @@ export interface SocketMessage {
   readonly reply: z.ZodObject;
 }
 
+const snapshotSchema = z.object({ features: z.array(featureSchema) });
+
+export type Snapshot = z.output<typeof snapshotSchema>;
+
 export const socketMessages = {
   subscribe: {
     summary: 'Follow a stream. Subscribing to it again replaces the subscription.',
@@ -92,10 +96,7 @@ export const socketMessages = {
     ),
     reply: z.object({
       cursor: cursorSchema,
-      snapshot: z
-        .object({ features: z.array(featureSchema) })
-        .optional()
-        .describe('Exact at `cursor`.'),
+      snapshot: snapshotSchema.optional().describe('Exact at `cursor`.'),
     }),
   },
   unsubscribe: {

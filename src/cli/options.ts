@@ -1,0 +1,40 @@
+import { InvalidArgumentError, Option } from 'commander';
+import { flagOf, LIMITS, type LimitName } from '../server/platform/limits.js';
+
+// Node's timers and the socket library's buffers both stop at 32 bits.
+const LARGEST_LIMIT = 2 ** 31 - 1;
+const LONGEST_SECONDS = 86_400;
+
+/** A flag that can also be given as `GAMEPLANE_` and its name. */
+export function setting(flags: string, description: string): Option {
+  const option = new Option(flags, description);
+  return option.env(`GAMEPLANE_${option.name().toUpperCase().replaceAll('-', '_')}`);
+}
+
+export function wholeNumber(least: number, most: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Expected a whole number from ${least} to ${most}.`);
+  };
+}
+
+export function limitOption(limit: LimitName): Option {
+  const { byDefault, meaning } = LIMITS[limit];
+  const parse = wholeNumber(1, limit.endsWith('Seconds') ? LONGEST_SECONDS : LARGEST_LIMIT);
+  return setting(`${flagOf(limit)} <n>`, meaning)
+    .default(byDefault)
+    .argParser(parse)
+    .helpGroup('Limits:');
+}
+
+export function addOrigins(text: string, earlier: readonly string[] = []): string[] {
+  const origins = text
+    .split(',')
+    .map((entry) => entry.trim())
+    .filter(Boolean)
+    .map((entry) => {
+      if (/^https?:\/\//i.test(entry) && URL.canParse(entry)) return new URL(entry).origin;
+      throw new InvalidArgumentError('Expected an origin such as https://tools.example.com.');
+    });
+  return [...earlier, ...origins];
+}

@@ -1,0 +1,31 @@
+import { Module, type DynamicModule } from '@nestjs/common';
+import type { EntitySchema } from 'typeorm';
+import { changeEntity, changeFeatureEntity } from './changes/change-store.js';
+import { ChangesModule } from './changes/changes.module.js';
+import { controlEpochEntity, controlEventEntity } from './events/control-store.js';
+import { pauserEntity } from './features/pauser-entity.js';
+import { targetEntity } from './features/target-store.js';
+import { keyEntity } from './platform/auth/key-store.js';
+import { receiptEntity } from './platform/database/receipts.js';
+import { PlatformModule, type Foundations } from './platform/platform.module.js';
+import { policyEntity } from './policies/policy-store.js';
+import { ProjectModule } from './project/project.module.js';
+
+export const ENTITIES: EntitySchema[] = [
+  keyEntity,
+  receiptEntity,
+  controlEpochEntity,
+  controlEventEntity,
+  policyEntity,
+  targetEntity,
+  pauserEntity,
+  changeEntity,
+  changeFeatureEntity,
+];
+
+@Module({})
+export class AppModule {
+  static on(foundations: Foundations): DynamicModule {
+    return { module: AppModule, imports: [PlatformModule.on(foundations), ChangesModule, ProjectModule] };
+  }
+}

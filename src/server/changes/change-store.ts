@@ -1,0 +1,82 @@
+import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { EntitySchema, In, LessThan } from 'typeorm';
+import { foldName } from '../../engine/kernel/names.js';
+import type { Change } from '../../protocol/changes.js';
+import { DEFAULT_PAGE_SIZE, type Page, type PageQuery } from '../../protocol/queries.js';
+import { FeatureCatalog } from '../features/feature-catalog.js';
+import { integerColumn, primary, textColumn } from '../platform/database/columns.js';
+import { Database } from '../platform/database/database.js';
+import type { Transaction } from '../platform/database/transaction.js';
+import { refusal } from '../platform/errors.js';
+import { keyOfPageToken, pageToken } from '../platform/paging.js';
+
+const CHANGE_ID = /^[1-9]\d{0,14}$/;
+
+export const changeEntity = new EntitySchema<{ id: number; document: string }>({
+  name: 'changes',
+  columns: { id: primary(integerColumn('id')), document: textColumn('document') },
+});
+
+export const changeFeatureEntity = new EntitySchema<{ feature: string; changeId: number }>({
+  name: 'change_features',
+  columns: { feature: primary(textColumn('feature')), changeId: primary(integerColumn('change_id')) },
+});
+
+/** The audit trail. */
+@Injectable()
+export class ChangeStore implements OnModuleInit {
+  #lastId = 0;
+
+  constructor(
+    private readonly database: Database,
+    private readonly catalog: FeatureCatalog,
+  ) {}
+
+  async onModuleInit(): Promise<void> {
+    const [last] = await this.database.read(changeEntity).find({ order: { id: 'DESC' }, take: 1 });
+    this.#lastId = last?.id ?? 0;
+  }
+
+  /** Ids rise, and skip those of changes that could not be stored. */
+  takeId(): number {
+    return (this.#lastId += 1);
+  }
+
+  async store(transaction: Transaction, change: Change): Promise<void> {
+    const id = Number(change.id);
+    await transaction.insert(changeEntity, [{ id, document: JSON.stringify(change) }]);
+    await transaction.insert(
+      changeFeatureEntity,
+      Object.keys(change.after).map((name) => ({ feature: foldName(name), changeId: id })),
+    );
+  }
+
+  async get(id: string): Promise<Change> {
+    const row = CHANGE_ID.test(id) && (await this.database.read(changeEntity).findOneBy({ id: Number(id) }));
+    if (!row) throw refusal('not_found', `There is no change "${id}". GET /v1/changes lists them.`);
+    return JSON.parse(row.document) as Change;
+  }
+
+  /** A feature need not be listed any more to have a history. */
+  async list({
+    feature,
+    page,
+    limit = DEFAULT_PAGE_SIZE,
+  }: PageQuery & { feature?: string | undefined }): Promise<Page<Change>> {
+    const older = LessThan(
+      page === undefined ? Number.MAX_SAFE_INTEGER : Number(keyOfPageToken(page, CHANGE_ID)),
+    );
+    const take = limit + 1;
+    let id = older;
+    if (feature !== undefined) {
+      const where = { feature: foldName(this.catalog.find(feature)?.name ?? feature), changeId: older };
+      const links = await this.database
+        .read(changeFeatureEntity)
+        .find({ where, order: { changeId: 'DESC' }, take });
+      id = In(links.map((link) => link.changeId)) as typeof older;
+    }
+    const rows = await this.database.read(changeEntity).find({ where: { id }, order: { id: 'DESC' }, take });
+    const items = rows.slice(0, limit).map((row) => JSON.parse(row.document) as Change);
+    return rows.length > limit ? { items, next: pageToken(String(items.at(-1)?.id)) } : { items };
+  }
+}

@@ -1,0 +1,113 @@
+import { Injectable } from '@nestjs/common';
+import type { DestinationState } from '../../engine/features/states.js';
+import { planTargets, type TargetRequest } from '../../engine/features/target-request.js';
+import type { Plan } from '../../protocol/targets.js';
+import { ControlLog } from '../events/control-log.js';
+import { Ceilings } from '../features/ceilings.js';
+import { FeatureCatalog } from '../features/feature-catalog.js';
+import { FeatureRunner } from '../features/feature-runner.js';
+import type { FeatureVersion } from '../features/feature-views.js';
+import { TargetStore } from '../features/target-store.js';
+import { refusal, unwrap } from '../platform/errors.js';
+import type { Write } from '../platform/http/call.js';
+import { checkIfMatch } from '../platform/http/etag.js';
+import type { Progress } from '../platform/settling.js';
+import { Arrivals } from './arrivals.js';
+import { ChangeWriter } from './change-writer.js';
+
+/** What a route wants of a feature's target. */
+export type Wish = Pick<TargetRequest, 'bound' | 'state'> | 'cancel';
+
+export interface StateRequest extends Write {
+  readonly params: { readonly name: string };
+  readonly query: { readonly wait: number };
+  readonly body: { readonly cascade?: boolean | undefined; readonly reason?: string | undefined };
+}
+
+interface CheckedRequest {
+  readonly request: TargetRequest;
+  readonly targets: Map<string, DestinationState>;
+}
+
+/** Checks a request for a state, stores it as a change, and waits for the machines. */
+@Injectable()
+export class StateRequests {
+  constructor(
+    private readonly controlLog: ControlLog,
+    private readonly catalog: FeatureCatalog,
+    private readonly targets: TargetStore,
+    private readonly ceilings: Ceilings,
+    private readonly runner: FeatureRunner,
+    private readonly writer: ChangeWriter,
+    private readonly arrivals: Arrivals,
+  ) {}
+
+  rehearse(call: StateRequest, wish: Wish): Plan {
+    const checked = this.#check(call, wish);
+    return { plan: checked ? this.runner.machines.preview(checked.targets) : [] };
+  }
+
+  async perform(call: StateRequest, wish: Wish): Promise<Progress<FeatureVersion>> {
+    // Without a brake, the machine could pass the state that a cancel is storing as its target.
+    const { name } = this.catalog.require(call.params.name);
+    const releaseBrake =
+      wish === 'cancel' ? this.runner.update((machines) => machines.brake(name)) : undefined;
+    let checked: CheckedRequest | undefined;
+    try {
+      await this.controlLog.write(call.idempotency, () => {
+        checked = this.#check(call, wish);
+        if (!checked) return { answer: null };
+        const { request, targets } = checked;
+        const pins = targets.get(name) === request.state;
+        return {
+          answer: null,
+          ...this.writer.prepare({
+            asked: name,
+            pins,
+            targets,
+            by: call.caller.name,
+            reason: call.body.reason ?? null,
+          }),
+        };
+      });
+    } finally {
+      if (releaseBrake) this.runner.update(releaseBrake);
+    }
+    if (!checked) return this.arrivals.now(name);
+
+    const arrival = await this.arrivals.waitFor(checked.request, checked.targets.keys(), call.query.wait);
+    await this.controlLog.flush();
+    return unwrap(arrival);
+  }
+
+  refuseUninstall(call: StateRequest): never {
+    const { name } = this.catalog.require(call.params.name);
+    throw refusal(
+      'not_a_bundle',
+      `${name} is part of the project, so it has no downloaded data to delete. Use release or terminate.`,
+    );
+  }
+
+  /** Gives nothing for a cancel that has nothing to stop. */
+  #check(call: StateRequest, wish: Wish): CheckedRequest | undefined {
+    const { name: feature } = this.catalog.require(call.params.name);
+    checkIfMatch(call.ifMatch, this.targets.revisionOf(feature), feature);
+    const aim = wish === 'cancel' ? this.#stoppingPoint(feature) : wish;
+    if (!aim) return undefined;
+    const request = { feature, ...aim, cascade: call.body.cascade };
+    const plan = planTargets(request, {
+      graph: this.catalog.graph,
+      targetOf: (name) => this.targets.targetOf(name),
+      denialOf: (name) => this.ceilings.denialOf(name),
+    });
+    return { request, targets: unwrap(plan) };
+  }
+
+  /** A fall that the policy or a rescan forces is not the target's doing, and cannot be cancelled. */
+  #stoppingPoint(feature: string): Exclude<Wish, 'cancel'> | undefined {
+    const { isSettled, nextDestination } = this.runner.machines.status(feature);
+    return isSettled || this.ceilings.of(feature) !== 'Active'
+      ? undefined
+      : { bound: 'exactly', state: nextDestination };
+  }
+}

@@ -1,0 +1,74 @@
+import { Controller } from '@nestjs/common';
+import type { Feature } from '../../protocol/features.js';
+import { targetRoutes as routes, type Plan } from '../../protocol/targets.js';
+import type { Call } from '../platform/http/call.js';
+import { Incoming, Serves } from '../platform/http/decorators.js';
+import { etagOf } from '../platform/http/etag.js';
+import { answerProgress } from '../platform/settling.js';
+import { StateRequests, type StateRequest, type Wish } from './state-requests.js';
+
+type RaiseCall = Call<typeof routes.activate>;
+type LowerCall = Call<typeof routes.deactivate>;
+type Answer = Promise<Feature | Plan>;
+
+@Controller()
+export class TargetsController {
+  constructor(private readonly requests: StateRequests) {}
+
+  @Serves(routes.setTargetState)
+  set(@Incoming() call: Call<typeof routes.setTargetState>): Answer {
+    return this.#ask(call, { bound: 'exactly', state: call.body.targetState });
+  }
+
+  @Serves(routes.register)
+  register(@Incoming() call: RaiseCall): Answer {
+    return this.#ask(call, { bound: 'atLeast', state: 'Registered' });
+  }
+
+  @Serves(routes.load)
+  load(@Incoming() call: RaiseCall): Answer {
+    return this.#ask(call, { bound: 'atLeast', state: 'Loaded' });
+  }
+
+  @Serves(routes.activate)
+  activate(@Incoming() call: RaiseCall): Answer {
+    return this.#ask(call, { bound: 'atLeast', state: 'Active' });
+  }
+
+  @Serves(routes.deactivate)
+  deactivate(@Incoming() call: LowerCall): Answer {
+    return this.#ask(call, { bound: 'atMost', state: 'Loaded' });
+  }
+
+  @Serves(routes.unload)
+  unload(@Incoming() call: Call<typeof routes.unload>): Answer {
+    return this.#ask(call, { bound: 'atMost', state: call.body.keepRegistered ? 'Registered' : 'Installed' });
+  }
+
+  @Serves(routes.release)
+  release(@Incoming() call: LowerCall): Answer {
+    return this.#ask(call, { bound: 'atMost', state: 'StatusKnown' });
+  }
+
+  @Serves(routes.terminate)
+  terminate(@Incoming() call: LowerCall): Answer {
+    return this.#ask(call, { bound: 'atMost', state: 'Terminal' });
+  }
+
+  @Serves(routes.uninstall)
+  uninstall(@Incoming() call: LowerCall): never {
+    this.requests.refuseUninstall(call);
+  }
+
+  @Serves(routes.cancel)
+  cancel(@Incoming() call: LowerCall): Answer {
+    return this.#ask(call, 'cancel');
+  }
+
+  async #ask(call: Omit<RaiseCall, 'body'> & StateRequest, wish: Wish): Answer {
+    if (call.query.dryRun) return this.requests.rehearse(call, wish);
+    const { feature, revision } = answerProgress(call.reply, await this.requests.perform(call, wish));
+    call.reply.header('etag', etagOf(revision));
+    return feature;
+  }
+}

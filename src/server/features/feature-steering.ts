@@ -1,0 +1,118 @@
+import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import type { FeatureMachines } from '../../engine/features/machines.js';
+import type { DestinationState } from '../../engine/features/states.js';
+import { ControlLog } from '../events/control-log.js';
+import { Lifetime } from '../platform/lifetime.js';
+import type { Settling } from '../platform/settling.js';
+import { PolicyStore } from '../policies/policy-store.js';
+import { Ceilings } from './ceilings.js';
+import { FeatureCatalog } from './feature-catalog.js';
+import { FeatureRunner } from './feature-runner.js';
+import { Pausers } from './pausers.js';
+import { TargetStore } from './target-store.js';
+
+/** Keeps the machines' inputs in line with the catalog, the stored targets and the policy. */
+@Injectable()
+export class FeatureSteering implements OnApplicationBootstrap {
+  /** The targets that the machines were last given. */
+  #given = new Map<string, DestinationState>();
+
+  constructor(
+    private readonly lifetime: Lifetime,
+    private readonly controlLog: ControlLog,
+    private readonly policies: PolicyStore,
+    private readonly catalog: FeatureCatalog,
+    private readonly targets: TargetStore,
+    private readonly pausers: Pausers,
+    private readonly ceilings: Ceilings,
+    private readonly runner: FeatureRunner,
+  ) {}
+
+  onApplicationBootstrap(): void {
+    this.catalog.changed.listen(() => this.#followCatalog());
+    this.policies.addEnforcer(() => {
+      const affected = this.ceilings.judge();
+      this.runner.update((machines) => this.#giveCeilings(machines));
+      return this.settlingOf(affected);
+    });
+    this.#followCatalog();
+
+    const becomeReady = this.lifetime.delayReadiness('its features to settle');
+    void this.lifetime
+      .waitFor(() => this.runner.machines.areAllSettled, this.runner.progressed, Infinity)
+      // Ready even on a full disk: reads work, and writes say why they do not.
+      .then(() => this.controlLog.flush().then(becomeReady, becomeReady));
+  }
+
+  /** Passes on targets that have just been stored. `asked` tries a failed step again. */
+  followTargets(features: Iterable<string>, asked: string): void {
+    this.runner.update((machines) => {
+      // A rescan may have unlisted one while its target was being stored.
+      for (const feature of features) if (this.catalog.find(feature)) this.#giveTarget(machines, feature);
+      if (this.catalog.find(asked)) machines.retry(asked, this.targets.targetOf(asked));
+    });
+  }
+
+  /** Replaces the set of features that are held down while their files are swapped. */
+  suspend(suspensions: ReadonlyMap<string, DestinationState>): void {
+    this.ceilings.suspensions = suspensions;
+    this.runner.update((machines) => this.#giveCeilings(machines));
+  }
+
+  /** A test of whether these features, and all that they need, have come to rest where they belong. */
+  restOf(features: Iterable<string>): () => boolean {
+    const names = [...features];
+    let { graph } = this.catalog;
+    let affected = [...graph.withDependencies(names)];
+    const isAtRest = (name: string): boolean =>
+      !this.catalog.find(name) ||
+      (this.runner.machines.status(name).isSettled && !this.ceilings.suspensions.has(name));
+    return () => {
+      if (graph !== this.catalog.graph) affected = [...(graph = this.catalog.graph).withDependencies(names)];
+      return affected.every(isAtRest);
+    };
+  }
+
+  settlingOf(features: Iterable<string>): Settling {
+    const isAtRest = this.restOf(features);
+    return async (waitSeconds) =>
+      (await this.lifetime.waitFor(isAtRest, this.runner.progressed, waitSeconds)) ?? false;
+  }
+
+  #followCatalog(): void {
+    const { graph } = this.catalog;
+    const before = this.#given;
+    this.#given = new Map();
+    this.ceilings.judge();
+    this.runner.update((machines) => {
+      machines.setGraph(graph);
+      for (const feature of graph.order) {
+        const [from, to] = [before.get(feature), this.#giveTarget(machines, feature)];
+        if (from && from !== to) {
+          this.controlLog.emit({
+            type: 'feature.target-changed',
+            data: { feature, from, to, by: 'project', reason: 'Its descriptor changed' },
+          });
+        }
+        // A feature that is having its descriptor read again may have just learnt of failed dependencies.
+        if (machines.status(feature).state === 'CheckingStatus') machines.retry(feature, to);
+      }
+      this.#giveCeilings(machines);
+    });
+  }
+
+  #giveTarget(machines: FeatureMachines, feature: string): DestinationState {
+    const target = this.targets.targetOf(feature);
+    this.#given.set(feature, target);
+    machines.setTarget(feature, target);
+    return target;
+  }
+
+  #giveCeilings(machines: FeatureMachines): void {
+    for (const feature of this.catalog.graph.order) {
+      const ceiling = this.ceilings.of(feature);
+      machines.setCeiling(feature, ceiling);
+      this.pausers.of(feature).overrule(ceiling !== 'Active');
+    }
+  }
+}

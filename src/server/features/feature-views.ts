@@ -1,0 +1,94 @@
+import { Injectable } from '@nestjs/common';
+import { formatDiagnostic } from '../../content/diagnostics.js';
+import { ContentLibrary } from '../../content/library.js';
+import type { FeaturePlugin } from '../../content/types.js';
+import type { FeatureState } from '../../engine/features/states.js';
+import { compareNames } from '../../engine/kernel/names.js';
+import type { Feature } from '../../protocol/features.js';
+import type { Page, PageQuery } from '../../protocol/queries.js';
+import { ControlLog } from '../events/control-log.js';
+import { EventStreams } from '../events/event-streams.js';
+import { Metrics } from '../platform/operations/metrics.js';
+import { paginate } from '../platform/paging.js';
+import { Ceilings } from './ceilings.js';
+import { FeatureCatalog } from './feature-catalog.js';
+import { FeatureRunner } from './feature-runner.js';
+import { Pausers } from './pausers.js';
+import { TargetStore } from './target-store.js';
+
+export interface FeatureVersion {
+  readonly feature: Feature;
+  readonly revision: number;
+}
+
+/** Features as the API shows them. */
+@Injectable()
+export class FeatureViews {
+  constructor(
+    private readonly library: ContentLibrary,
+    private readonly controlLog: ControlLog,
+    private readonly catalog: FeatureCatalog,
+    private readonly targets: TargetStore,
+    private readonly pausers: Pausers,
+    private readonly ceilings: Ceilings,
+    private readonly runner: FeatureRunner,
+    streams: EventStreams,
+    metrics: Metrics,
+  ) {
+    streams.add('control', {
+      history: controlLog.history,
+      snapshot: () =>
+        controlLog.exactly(() => ({ features: catalog.plugins.map((plugin) => this.#describe(plugin)) })),
+    });
+    metrics.gauge('features', 'Features in each state.', ['state'], (gauge) => {
+      for (const { name } of catalog.plugins) gauge.inc({ state: runner.machines.status(name).state });
+    });
+  }
+
+  get(nameOrUrl: string): FeatureVersion {
+    const plugin = this.catalog.require(nameOrUrl);
+    return { feature: this.#describe(plugin), revision: this.targets.revisionOf(plugin.name) };
+  }
+
+  async list(
+    query: PageQuery & { state?: FeatureState | undefined },
+  ): Promise<Page<Feature> & { cursor: string }> {
+    const { value, position } = await this.controlLog.exactly(() => {
+      const matching = this.catalog.plugins.filter(
+        ({ name }) => !query.state || this.runner.machines.status(name).state === query.state,
+      );
+      const page = paginate(matching, (plugin) => plugin.name, query);
+      return { ...page, items: page.items.map((plugin) => this.#describe(plugin)) };
+    });
+    return { ...value, cursor: this.controlLog.history.cursorAt(position) };
+  }
+
+  #describe(plugin: FeaturePlugin): Feature {
+    const { name, url, friendlyName, description, version, initialState, enabled } = plugin;
+    const { state, error } = this.runner.machines.status(name);
+    const deniedReason = this.ceilings.denialOf(name) ?? null;
+    return {
+      name,
+      url,
+      friendlyName,
+      description,
+      version,
+      state,
+      targetState: this.targets.targetOf(name),
+      initialState,
+      enabled,
+      allowed: deniedReason === null,
+      deniedReason,
+      dependencies: [...plugin.dependencies],
+      externalPlugins: [...plugin.externalPlugins],
+      holders: this.runner.machines.holdersOf(name).sort((a, b) => compareNames(a.name, b.name)),
+      pausers: this.pausers.of(name).pausers,
+      actions: this.library.actionsOf(name).map(({ type, params }) => ({ type, ...params })),
+      metadata: this.catalog.metadataOf(plugin),
+      scope: null,
+      warnings: [...plugin.warnings, ...this.library.warningsOf(name)].map(formatDiagnostic),
+      worldErrors: [],
+      error,
+    };
+  }
+}

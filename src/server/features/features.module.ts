@@ -1,0 +1,23 @@
+import { Module } from '@nestjs/common';
+import { EventsModule } from '../events/events.module.js';
+import { PoliciesModule } from '../policies/policies.module.js';
+import { Ceilings } from './ceilings.js';
+import { FeatureCatalog } from './feature-catalog.js';
+import { FeatureRunner } from './feature-runner.js';
+import { FeatureSteering } from './feature-steering.js';
+import { FeatureViews } from './feature-views.js';
+import { FeatureWork } from './feature-work.js';
+import { FeaturesController } from './features.controller.js';
+import { Hooks } from './hooks.js';
+import { Pausers } from './pausers.js';
+import { TargetStore } from './target-store.js';
+
+const shared = [FeatureCatalog, TargetStore, Ceilings, FeatureRunner, FeatureSteering, FeatureViews];
+
+@Module({
+  imports: [EventsModule, PoliciesModule],
+  controllers: [FeaturesController],
+  providers: [Pausers, Hooks, FeatureWork, ...shared],
+  exports: shared,
+})
+export class FeaturesModule {}

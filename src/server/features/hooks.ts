@@ -1,0 +1,127 @@
+import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { ContentLibrary } from '../../content/library.js';
+import type { ActionHookName, BoundAction, HookContext, ObserverEvent } from '../../engine/features/hooks.js';
+import { describeThrown, type Failure } from '../../engine/kernel/result.js';
+import { ControlLog } from '../events/control-log.js';
+import { Config } from '../platform/config.js';
+import { flagOf } from '../platform/limits.js';
+import { Log } from '../platform/log.js';
+import { FeatureCatalog } from './feature-catalog.js';
+import { Pausers } from './pausers.js';
+
+/** Calls a project's code: observers and actions' hooks. Nothing that it does can escape as an exception. */
+@Injectable()
+export class Hooks implements OnApplicationBootstrap {
+  constructor(
+    private readonly config: Config,
+    private readonly log: Log,
+    private readonly library: ContentLibrary,
+    private readonly controlLog: ControlLog,
+    private readonly catalog: FeatureCatalog,
+    private readonly pausers: Pausers,
+  ) {}
+
+  onApplicationBootstrap(): void {
+    this.pausers.changed.listen((key) => {
+      const plugin = this.catalog.find(key);
+      if (!plugin) return;
+      const { name: feature, url } = plugin;
+      const { pausers, isCounting } = this.pausers.of(feature);
+      this.controlLog.emit({
+        type: 'observer.pause-changed',
+        data: { feature, url, paused: isCounting && pausers.length > 0, pausers },
+      });
+      // In a later turn, so that an observer that pauses in reply cannot starve the server.
+      setImmediate(() =>
+        this.log.watch(this.#callObservers('pause-changed', feature), 'telling observers of a pause'),
+      );
+    });
+  }
+
+  /** Tells the control stream, then each observer in the process. */
+  announce(event: Exclude<ObserverEvent, 'pause-changed'>, feature: string): Promise<void> {
+    this.controlLog.emit({
+      type: `observer.${event}`,
+      data: { feature, url: this.catalog.require(feature).url },
+    });
+    return this.#callObservers(event, feature);
+  }
+
+  /** Runs a hook of each action in list order. If one fails, those that finished are undone. */
+  async runUp(
+    feature: string,
+    actions: readonly BoundAction[],
+    hook: ActionHookName,
+    undo?: ActionHookName,
+  ): Promise<Failure | undefined> {
+    for (const [index, action] of actions.entries()) {
+      const failure = await this.#callAction(feature, action, hook);
+      if (!failure) continue;
+      if (undo) await this.runDown(feature, actions.slice(0, index), undo);
+      return failure;
+    }
+    return undefined;
+  }
+
+  /** Runs a hook of each action in reverse. One that fails is reported, and the rest still run. */
+  async runDown(feature: string, actions: readonly BoundAction[], hook: ActionHookName): Promise<void> {
+    for (const action of actions.toReversed())
+      this.#report(feature, await this.#callAction(feature, action, hook));
+  }
+
+  async #callObservers(event: ObserverEvent, feature: string): Promise<void> {
+    for (const observer of this.library.observers) {
+      this.#report(
+        feature,
+        await this.#call(feature, `An observer of ${event}`, (context) => observer(event, context)),
+      );
+    }
+  }
+
+  async #callAction(
+    feature: string,
+    { type, params, hooks }: BoundAction,
+    hook: ActionHookName,
+  ): Promise<Failure | undefined> {
+    return (
+      hooks?.[hook] &&
+      this.#call(feature, `${hook} of the action ${type}`, (context) => hooks[hook]?.(params, context))
+    );
+  }
+
+  async #call(
+    feature: string,
+    what: string,
+    hook: (context: HookContext) => unknown,
+  ): Promise<Failure | undefined> {
+    const seconds = this.config.limits.hookTimeoutSeconds;
+    const deadline = new AbortController();
+    let timer: NodeJS.Timeout | undefined;
+    const timeout = new Promise<Failure>((resolve) => {
+      const message = `${what} did not finish in ${seconds} s (${flagOf('hookTimeoutSeconds')}).`;
+      timer = setTimeout(() => {
+        resolve({ code: 'hook_timeout', message });
+        deadline.abort(new Error(message));
+      }, seconds * 1000);
+    });
+    const context: HookContext = {
+      feature,
+      url: this.catalog.find(feature)?.url ?? '',
+      signal: deadline.signal,
+      pause: (tag, timeoutSeconds) => this.pausers.pauseInProcess(feature, tag, timeoutSeconds),
+    };
+    try {
+      return await Promise.race([timeout, Promise.resolve(hook(context)).then(() => undefined)]);
+    } catch (thrown) {
+      return { code: 'hook_failed', message: `${what} threw: ${describeThrown(thrown)}` };
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  #report(feature: string, error: Failure | undefined): void {
+    if (!error) return;
+    this.log.pino.warn({ feature, error }, 'a hook failed, and the feature went on');
+    this.controlLog.emit({ type: 'feature.hook-failed', data: { feature, error } });
+  }
+}

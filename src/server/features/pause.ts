@@ -1,0 +1,76 @@
+import type { Pauser } from '../../protocol/features.js';
+
+interface Entry {
+  readonly timeoutSeconds: number;
+  timer?: NodeJS.Timeout;
+}
+
+/** One feature's pausers. Their time runs only during a deactivation, and from its start. */
+export class Pause {
+  readonly #entries = new Map<string, Entry>();
+  readonly #waiters: (() => void)[] = [];
+  #startedAtMs: number | undefined;
+  #isOverruled = false;
+
+  constructor(private readonly onChange: () => void) {}
+
+  get pausers(): Pauser[] {
+    return Array.from(this.#entries, ([tag, { timeoutSeconds }]) => ({ tag, timeoutSeconds }));
+  }
+
+  get isCounting(): boolean {
+    return this.#startedAtMs !== undefined;
+  }
+
+  has(tag: string): boolean {
+    return this.#entries.has(tag);
+  }
+
+  put(tag: string, timeoutSeconds: number): void {
+    if (this.#entries.get(tag)?.timeoutSeconds === timeoutSeconds) return;
+    clearTimeout(this.#entries.get(tag)?.timer);
+    this.#entries.set(tag, { timeoutSeconds });
+    this.#setTimer(tag);
+    this.onChange();
+  }
+
+  remove(tag: string): void {
+    clearTimeout(this.#entries.get(tag)?.timer);
+    if (!this.#entries.delete(tag)) return;
+    this.onChange();
+    if (this.#entries.size === 0) for (const resume of this.#waiters.splice(0)) resume();
+  }
+
+  /** While overruled, a deactivation uses up every pauser at once. */
+  overrule(isOverruled: boolean): void {
+    if (isOverruled === this.#isOverruled) return;
+    this.#isOverruled = isOverruled;
+    for (const tag of this.#entries.keys()) this.#setTimer(tag);
+  }
+
+  startCounting(): void {
+    if (this.isCounting) return;
+    this.#startedAtMs = performance.now();
+    for (const tag of this.#entries.keys()) this.#setTimer(tag);
+    if (this.#entries.size > 0) this.onChange();
+  }
+
+  /** Resolves once no pauser is left. */
+  waitOut(): Promise<void> {
+    return this.#entries.size === 0 ? Promise.resolve() : new Promise((resume) => this.#waiters.push(resume));
+  }
+
+  /** A pauser that is still here came too late for this deactivation, and waits for the next. */
+  stopCounting(): void {
+    this.#startedAtMs = undefined;
+    for (const { timer } of this.#entries.values()) clearTimeout(timer);
+  }
+
+  #setTimer(tag: string): void {
+    const entry = this.#entries.get(tag);
+    if (!entry || this.#startedAtMs === undefined) return;
+    clearTimeout(entry.timer);
+    const leftMs = this.#startedAtMs + entry.timeoutSeconds * 1000 - performance.now();
+    entry.timer = setTimeout(() => this.remove(tag), this.#isOverruled ? 0 : Math.max(0, leftMs));
+  }
+}

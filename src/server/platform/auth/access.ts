@@ -1,0 +1,80 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import { Injectable } from '@nestjs/common';
+import type { Role } from '../../../protocol/route.js';
+import { Config } from '../config.js';
+import { refusal, type RefusalError } from '../errors.js';
+import { flagOf } from '../limits.js';
+import { Caller } from './caller.js';
+import { KeyStore } from './key-store.js';
+import { isLoopback, parseUrl } from './loopback.js';
+
+/** Who may do what. HTTP and the socket both ask here. */
+@Injectable()
+export class Access {
+  readonly #local = new Caller('local', 'local', 'admin');
+  readonly #isOnLoopback: boolean;
+
+  constructor(
+    private readonly config: Config,
+    private readonly keys: KeyStore,
+  ) {
+    this.#isOnLoopback = isLoopback(config.host);
+    keys.added.listen(() => this.#local.revoked.emit());
+  }
+
+  get isOpen(): boolean {
+    return this.#isOnLoopback && this.keys.isEmpty;
+  }
+
+  /** A server that others can reach is never open. Returns the key that it had to make, if any. */
+  async ensureKey(): Promise<string | undefined> {
+    if (this.#isOnLoopback || !this.keys.isEmpty) return undefined;
+    return (await this.keys.issue('first-admin', 'admin')).key;
+  }
+
+  /** Keeps a web page from driving an open server, directly or through a name that it points at loopback. */
+  refuseForeign({ host = '', origin }: IncomingHttpHeaders): RefusalError | undefined {
+    if (!this.isOpen) return undefined;
+    const own = parseUrl(`http://${host}`);
+    if (!own || !isLoopback(own.hostname)) {
+      return refusal(
+        'forbidden',
+        'A server with no key answers only to a loopback Host. Set GAMEPLANE_ADMIN_KEY to use other names.',
+      );
+    }
+    if (origin === undefined || this.config.corsOrigins.includes(origin)) return undefined;
+    const page = parseUrl(origin);
+    if (page && isLoopback(page.hostname) && page.port === own.port) return undefined;
+    return refusal(
+      'forbidden',
+      `A server with no key refuses pages from ${origin}. Admit them with --cors-origin.`,
+    );
+  }
+
+  authenticate(headers: IncomingHttpHeaders, token?: unknown): Caller {
+    if (this.isOpen) return this.#local;
+    const bearer = /^Bearer +(.+)$/i.exec(headers.authorization ?? '')?.[1];
+    const secret = token ?? bearer ?? headers['x-api-key'];
+    if (typeof secret !== 'string') {
+      throw refusal(
+        'unauthenticated',
+        'Send a key as "Authorization: Bearer <key>", as "X-API-Key", or on a socket as auth.token.',
+      );
+    }
+    const caller = this.keys.find(secret);
+    if (!caller) throw refusal('unauthenticated', 'The key is not known here. It may have been deleted.');
+    return caller;
+  }
+
+  /** Lets one request or message through, or throws. */
+  admit(caller: Caller, role: Role): void {
+    const limit = this.config.limits.maxRequestsPerSecond;
+    if (caller !== this.#local && caller.countRequest(performance.now()) > limit) {
+      throw refusal(
+        'rate_limited',
+        `A key may make ${limit} requests a second (${flagOf('maxRequestsPerSecond')}). Try again in a second.`,
+      );
+    }
+    caller.require(role);
+  }
+}

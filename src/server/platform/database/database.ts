@@ -1,0 +1,80 @@
+import { QueryFailedError, type EntitySchema, type ObjectLiteral, type Repository } from 'typeorm';
+import { refusal } from '../errors.js';
+import { flagOf } from '../limits.js';
+import type { Log } from '../log.js';
+import type { Connections } from './sqlite.js';
+import { Transaction } from './transaction.js';
+
+export type Store = (transaction: Transaction) => Promise<void>;
+
+/** Runs one transaction and resolves once it is on disk. Only a turn in the queue has one. */
+export type Commit = (store: Store) => Promise<void>;
+
+/** Transactions that overlap on one SQLite connection lose writes silently, so all writes take turns. */
+export class Database {
+  #lastTurn: Promise<unknown> = Promise.resolve();
+  #waiting = 0;
+  #isClosed = false;
+
+  constructor(
+    private readonly connections: Connections,
+    private readonly maxQueuedWrites: number,
+    private readonly log: Log,
+  ) {}
+
+  get queuedWrites(): number {
+    return this.#waiting;
+  }
+
+  /** Sees only what is committed. */
+  read<Row extends ObjectLiteral>(entity: EntitySchema<Row>): Repository<Row> {
+    return this.connections.reader.getRepository(entity);
+  }
+
+  /** No other write starts during a turn, so what the turn checks still holds when it commits. */
+  async takeTurn<Value>(turn: (commit: Commit) => Promise<Value>): Promise<Value> {
+    if (this.#isClosed) throw refusal('not_ready', 'The server is stopping. Try again once it is back.');
+    if (this.#waiting >= this.maxQueuedWrites) {
+      throw refusal(
+        'rate_limited',
+        `${this.#waiting} writes are already waiting (${flagOf('maxQueuedWrites')}). Try again shortly.`,
+      );
+    }
+    this.#waiting += 1;
+    const result = this.#lastTurn.then(() => turn((store) => this.#commit(store)));
+    this.#lastTurn = result.catch(() => undefined).finally(() => (this.#waiting -= 1));
+    return result;
+  }
+
+  write(store: Store): Promise<void> {
+    return this.takeTurn((commit) => commit(store));
+  }
+
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    await this.#lastTurn;
+    await this.connections.close();
+  }
+
+  // Plain statements, because TypeORM's own count of open transactions goes wrong once SQLite has
+  // rolled one back by itself, as it does on a full disk.
+  async #commit(store: Store): Promise<void> {
+    const runner = this.connections.writer.createQueryRunner();
+    try {
+      await runner.query('BEGIN');
+      await store(new Transaction(runner));
+      await runner.query('COMMIT');
+    } catch (error) {
+      await runner.query('ROLLBACK').catch(() => undefined);
+      if (!(error instanceof QueryFailedError)) throw error;
+      // The error also holds the statement's values, which do not belong in a log.
+      this.log.pino.error({ cause: error.message }, 'the database refused a write');
+      throw refusal(
+        'storage_unavailable',
+        `The database refused a write (${error.message}). Free some space and try again.`,
+      );
+    } finally {
+      await runner.release();
+    }
+  }
+}

@@ -1,0 +1,84 @@
+// The only file that names the driver, whose upstream is archived, or says anything special to SQLite.
+import { existsSync, mkdirSync, realpathSync } from 'node:fs';
+import { dirname } from 'node:path';
+import sqlite3 from 'sqlite3';
+import { DataSource, type EntitySchema } from 'typeorm';
+import { MIGRATIONS } from '../../../../migrations/index.js';
+import { describeThrown } from '../../../engine/kernel/result.js';
+import { StartError } from '../errors.js';
+
+const BUSY_TIMEOUT_MS = 5000;
+
+export interface Connections {
+  readonly writer: DataSource;
+  /** A second connection, so that a read never sees or joins a transaction in progress. */
+  readonly reader: DataSource;
+  close(): Promise<void>;
+}
+
+export async function openSqlite(file: string, entities: EntitySchema[]): Promise<Connections> {
+  const opened: DataSource[] = [];
+  const open = async (database: string, flags?: number): Promise<DataSource> => {
+    const source = new DataSource({
+      type: 'sqlite',
+      driver: sqlite3,
+      database,
+      flags,
+      entities,
+      migrations: MIGRATIONS,
+      synchronize: false,
+    });
+    opened.unshift(await source.initialize());
+    return source;
+  };
+  const close = async (): Promise<void> => {
+    for (const source of opened.splice(0)) await source.destroy();
+  };
+
+  try {
+    mkdirSync(dirname(file), { recursive: true });
+    await claim(await open(`${existsSync(file) ? realpathSync(file) : file}-owner`), file);
+    const writer = await open(file);
+    await refuseUnknownContents(writer, file);
+    await writer.query(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
+    await writer.query('PRAGMA journal_mode = WAL');
+    await writer.query('PRAGMA synchronous = FULL');
+    await writer.runMigrations({ transaction: 'all' });
+    const reader = await open(file, sqlite3.OPEN_READONLY);
+    await reader.query(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
+    return { writer, reader, close };
+  } catch (error) {
+    await close();
+    throw error instanceof StartError
+      ? error
+      : new StartError(`The database ${file} cannot be opened: ${describeThrown(error)}`);
+  }
+}
+
+/** The lock is a transaction on an empty file beside the database, so the system drops it with the process. */
+async function claim(owner: DataSource, file: string): Promise<void> {
+  try {
+    await owner.query('PRAGMA journal_mode = MEMORY');
+    await owner.query('BEGIN EXCLUSIVE');
+  } catch (error) {
+    if (!describeThrown(error).includes('SQLITE_BUSY')) throw error;
+    throw new StartError(`Another gameplane server is using ${file}. Stop it, or pass another --db.`);
+  }
+}
+
+async function refuseUnknownContents(source: DataSource, file: string): Promise<void> {
+  const tables = await source.query<{ name: string }[]>(
+    "SELECT name FROM sqlite_master WHERE type = 'table'",
+  );
+  if (tables.length === 0) return;
+  if (!tables.some(({ name }) => name === 'migrations')) {
+    throw new StartError(`${file} is another program's database, and was left untouched. Pass another --db.`);
+  }
+  const applied = await source.query<{ name: string }[]>('SELECT name FROM migrations');
+  const unknown = applied.find(({ name }) => !MIGRATIONS.some((migration) => migration.name === name));
+  if (unknown) {
+    throw new StartError(
+      `${file} was written by a newer release (it has the migration ${unknown.name}), and was left untouched. Upgrade gameplane.`,
+    );
+  }
+}

@@ -1,0 +1,52 @@
+import type { EntitySchema, FindOptionsWhere, ObjectLiteral, QueryRunner } from 'typeorm';
+
+// Both databases allow at least 32,766 parameters in a statement.
+const MOST_PARAMETERS = 8000;
+
+/**
+ * The writes of one transaction. Rows go in many to a statement, since the driver's cost is per statement,
+ * and past TypeORM's query builder, whose cost is per value.
+ */
+export class Transaction {
+  constructor(private readonly runner: QueryRunner) {}
+
+  insert<Row extends ObjectLiteral>(entity: EntitySchema<Row>, rows: readonly Row[]): Promise<void> {
+    return this.#write(entity, rows, false);
+  }
+
+  /** Inserts, or replaces the row that has the same primary key. */
+  upsert<Row extends ObjectLiteral>(entity: EntitySchema<Row>, rows: readonly Row[]): Promise<void> {
+    return this.#write(entity, rows, true);
+  }
+
+  async delete<Row extends ObjectLiteral>(
+    entity: EntitySchema<Row>,
+    where: FindOptionsWhere<Row>,
+  ): Promise<void> {
+    await this.runner.manager.delete(entity, where);
+  }
+
+  async #write<Row extends ObjectLiteral>(
+    entity: EntitySchema<Row>,
+    rows: readonly Row[],
+    replaces: boolean,
+  ): Promise<void> {
+    const source = this.runner.connection;
+    const { tableName, columns } = source.getMetadata(entity);
+    const quoted = columns.map((column) => source.driver.escape(column.databaseName));
+    const keys = quoted.filter((_, index) => columns[index]?.isPrimary);
+    const updates = quoted.filter((name) => !keys.includes(name)).map((name) => `${name} = excluded.${name}`);
+    const head = `INSERT INTO ${source.driver.escape(tableName)} (${quoted.join()}) VALUES `;
+    const tail = replaces ? ` ON CONFLICT (${keys.join()}) DO UPDATE SET ${updates.join()}` : '';
+
+    const rowsPerStatement = Math.floor(MOST_PARAMETERS / columns.length);
+    for (let start = 0; start < rows.length; start += rowsPerStatement) {
+      const values: unknown[] = [];
+      const bind = (value: unknown): string => source.driver.createParameter('', values.push(value) - 1);
+      const tuples = rows
+        .slice(start, start + rowsPerStatement)
+        .map((row) => `(${columns.map((column) => bind(row[column.propertyName])).join()})`);
+      await this.runner.query(head + tuples.join() + tail, values);
+    }
+  }
+}

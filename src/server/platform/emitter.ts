@@ -1,0 +1,15 @@
+export type StopListening = () => void;
+
+/** One typed event, with listeners that can be added and removed in constant time. */
+export class Emitter<Value = void> {
+  readonly #listeners = new Set<(value: Value) => void>();
+
+  listen(listener: (value: Value) => void): StopListening {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  emit(value: Value): void {
+    for (const listener of this.#listeners) listener(value);
+  }
+}

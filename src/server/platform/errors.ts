@@ -1,0 +1,25 @@
+import type { Refusal, Result } from '../../engine/kernel/result.js';
+import type { ProblemCode } from '../../protocol/problems.js';
+
+/** Carries a refusal up to the one place that turns it into an HTTP or socket reply. */
+export class RefusalError extends Error {
+  constructor(readonly refusal: Refusal) {
+    super(refusal.detail);
+  }
+}
+
+/** A reason not to start, worded for whoever typed the command. */
+export class StartError extends Error {}
+
+export function refusal(
+  code: ProblemCode,
+  detail: string,
+  fields?: Readonly<Record<string, unknown>>,
+): RefusalError {
+  return new RefusalError({ ...fields, code, detail });
+}
+
+export function unwrap<Value>(result: Result<Value>): Value {
+  if (!result.ok) throw new RefusalError(result.error);
+  return result.value;
+}

@@ -1,0 +1,61 @@
+import { Catch, HttpException, type ArgumentsHost, type ExceptionFilter } from '@nestjs/common';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { didYouMean } from '../../../engine/kernel/names.js';
+import type { Refusal } from '../../../engine/kernel/result.js';
+import { invalidRequest, toProblem } from '../../../protocol/problems.js';
+import { ROUTE_GROUPS } from '../../../protocol/routes.js';
+import { Config } from '../config.js';
+import { flagOf } from '../limits.js';
+import { Log } from '../log.js';
+
+export function sendProblem(reply: FastifyReply, refusal: Refusal): void {
+  const problem = toProblem(refusal);
+  if (problem.status === 401) reply.header('www-authenticate', 'Bearer');
+  if (problem.status === 429 || problem.status === 503) reply.header('retry-after', '1');
+  void reply.status(problem.status).type('application/problem+json').send(JSON.stringify(problem));
+}
+
+/** Turns whatever a request throws into an RFC 9457 problem. */
+@Catch()
+export class ProblemFilter implements ExceptionFilter {
+  constructor(
+    private readonly config: Config,
+    private readonly log: Log,
+  ) {}
+
+  catch(error: unknown, host: ArgumentsHost): void {
+    const http = host.switchToHttp();
+    const isFromFramework = error instanceof HttpException && error.getStatus() < 500;
+    const refusal = isFromFramework
+      ? this.#reword(error, http.getRequest<FastifyRequest>())
+      : this.log.explain(error);
+    sendProblem(http.getResponse<FastifyReply>(), refusal);
+  }
+
+  #reword(error: HttpException, request: FastifyRequest): Refusal {
+    if (error.getStatus() === 404) return { code: 'not_found', detail: describeMissingRoute(request) };
+    if (error.getStatus() !== 413) return invalidRequest([{ path: [], message: error.message }]);
+    const detail = `The body is over the limit of ${this.config.limits.maxBodyBytes} bytes (${flagOf('maxBodyBytes')}).`;
+    return { code: 'too_large', detail };
+  }
+}
+
+function describeMissingRoute({ method, url }: FastifyRequest): string {
+  const [path = ''] = url.split('?');
+  const segments = path.split('/');
+  const fill = (template: string): string =>
+    template
+      .split('/')
+      .map((segment, index) => (segment.startsWith('{') ? (segments[index] ?? segment) : segment))
+      .join('/');
+  const routes = Object.values(ROUTE_GROUPS).flatMap((group) => Object.values(group));
+  const methods = routes.filter((route) => fill(route.path) === path).map((route) => route.method);
+  const hint =
+    methods.length > 0
+      ? ` That path takes ${methods.join(', ')}.`
+      : didYouMean(
+          path,
+          routes.map((route) => fill(route.path)),
+        );
+  return `There is no route ${method} ${path}.${hint} /docs lists them all.`;
+}

@@ -1,0 +1,47 @@
+import { Injectable } from '@nestjs/common';
+import type { FastifyInstance, FastifyReply } from 'fastify';
+import { Access } from '../auth/access.js';
+import { Lifetime } from '../lifetime.js';
+import { Log } from '../log.js';
+import { Metrics } from '../operations/metrics.js';
+import type { AdmittedRequest } from './decorators.js';
+import { sendProblem } from './problem.filter.js';
+
+/** What happens around every request, whether or not it has a route. */
+@Injectable()
+export class RequestHooks {
+  constructor(
+    private readonly access: Access,
+    private readonly lifetime: Lifetime,
+    private readonly metrics: Metrics,
+    private readonly log: Log,
+  ) {}
+
+  install(fastify: FastifyInstance): void {
+    fastify.addHook('onRequest', (request, reply, done) => {
+      const foreign = this.access.refuseForeign(request.headers);
+      if (foreign) sendProblem(reply, foreign.refusal);
+      else done();
+    });
+    fastify.addHook('onResponse', (request, reply, done) => {
+      this.#record(request, reply);
+      // A kept-alive connection would otherwise hold up the stop.
+      if (this.lifetime.isStopping) request.socket.end();
+      done();
+    });
+  }
+
+  /** The route's pattern is recorded and never the URL, which may hold anything. */
+  #record(
+    { method, routeOptions, call }: AdmittedRequest,
+    { statusCode: status, elapsedTime }: FastifyReply,
+  ): void {
+    const route = routeOptions.url ?? 'none';
+    this.metrics.requestSeconds.observe({ method, route, status }, elapsedTime / 1000);
+    const level = method === 'GET' && status !== 401 && status !== 403 ? 'debug' : 'info';
+    this.log.pino[level](
+      { method, route, status, ms: Math.round(elapsedTime), by: call?.caller.name },
+      'request',
+    );
+  }
+}

@@ -1,0 +1,42 @@
+import { Injectable, type CanActivate, type ExecutionContext } from '@nestjs/common';
+import { Reflector } from '@nestjs/core';
+import type { FastifyReply } from 'fastify';
+import type { Route } from '../../../protocol/route.js';
+import { Access } from '../auth/access.js';
+import { Config } from '../config.js';
+import { readCall } from './call.js';
+import { ROUTE, type AdmittedRequest } from './decorators.js';
+
+/**
+ * Checks the key, the rate and the role, and only then parses. Nest's validation pipe is not used
+ * because it deletes keys such as `constructor`, which are ordinary names here.
+ */
+@Injectable()
+export class RouteGuard implements CanActivate {
+  constructor(
+    private readonly reflector: Reflector,
+    private readonly access: Access,
+    private readonly config: Config,
+  ) {}
+
+  canActivate(context: ExecutionContext): boolean {
+    // Socket messages are admitted by `SocketMessages`.
+    if (context.getType() !== 'http') return true;
+    const route = this.reflector.get<Route | undefined>(ROUTE, context.getHandler());
+    if (!route) throw new Error(`${context.getHandler().name} does not say which route it serves`);
+    if (route.role === 'anyone') return true;
+
+    const http = context.switchToHttp();
+    const request = http.getRequest<AdmittedRequest>();
+    const caller = this.access.authenticate(request.headers);
+    this.access.admit(caller, route.role);
+    request.call = readCall(
+      route,
+      caller,
+      request,
+      http.getResponse<FastifyReply>(),
+      this.config.limits.maxJsonDepth,
+    );
+    return true;
+  }
+}

@@ -1,0 +1,13 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+// This file runs from dist/src/server/platform.
+const PACKAGE_ROOT = fileURLToPath(new URL('../../../../', import.meta.url));
+
+export const SAMPLE_PROJECT = join(PACKAGE_ROOT, 'examples', 'arena');
+
+export function packageVersion(): string {
+  return (JSON.parse(readFileSync(join(PACKAGE_ROOT, 'package.json'), 'utf8')) as { version: string })
+    .version;
+}

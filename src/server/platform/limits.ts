@@ -1,0 +1,34 @@
+import { DEFAULT_CONTENT_LIMITS } from '../../content/limits.js';
+
+const MIB = 1024 * 1024;
+
+/** Each limit is a flag (`--max-body-bytes`) and a variable (`GAMEPLANE_MAX_BODY_BYTES`). */
+export const LIMITS = {
+  maxBodyBytes: { byDefault: 4 * MIB, meaning: 'size of a request body or socket message' },
+  maxJsonDepth: {
+    byDefault: DEFAULT_CONTENT_LIMITS.maxJsonDepth,
+    meaning: 'nesting of a body or project file',
+  },
+  maxFileBytes: { byDefault: DEFAULT_CONTENT_LIMITS.maxFileBytes, meaning: 'size of a project file' },
+  maxYamlAliases: {
+    byDefault: DEFAULT_CONTENT_LIMITS.maxYamlAliases,
+    meaning: 'alias expansion in a YAML file',
+  },
+  hookTimeoutSeconds: {
+    byDefault: DEFAULT_CONTENT_LIMITS.hookTimeoutSeconds,
+    meaning: "time for one call of a project's code",
+  },
+  maxRequestsPerSecond: { byDefault: 5000, meaning: 'requests and socket messages for each key' },
+  maxHistoryEvents: { byDefault: 10_000, meaning: 'events kept for each stream' },
+  maxHistoryBytes: { byDefault: 256 * MIB, meaning: 'size of the events kept' },
+  maxQueuedBytes: { byDefault: 16 * MIB, meaning: 'bytes waiting to be sent to one subscriber' },
+  maxQueuedWrites: { byDefault: 10_000, meaning: 'writes waiting for the database' },
+  maxPausers: { byDefault: 100, meaning: 'pausers on one feature' },
+} as const;
+
+export type LimitName = keyof typeof LIMITS;
+export type Limits = Readonly<Record<LimitName, number>>;
+
+export function flagOf(limit: LimitName): string {
+  return `--${limit.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+}

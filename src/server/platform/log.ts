@@ -1,0 +1,45 @@
+import type { LoggerService } from '@nestjs/common';
+import { destination, pino, stdTimeFunctions, type LevelWithSilent, type Logger } from 'pino';
+import type { Refusal } from '../../engine/kernel/result.js';
+import { RefusalError } from './errors.js';
+
+const STANDARD_ERROR = 2;
+
+/** JSON lines on standard error. */
+export class Log {
+  readonly pino: Logger;
+
+  constructor(level: LevelWithSilent) {
+    const options = {
+      level,
+      base: null,
+      timestamp: stdTimeFunctions.isoTime,
+      formatters: { level: (label: string) => ({ level: label }) },
+    };
+    this.pino = pino(options, destination(STANDARD_ERROR));
+  }
+
+  /** For work that nobody awaits. */
+  watch(work: Promise<unknown>, what: string): void {
+    work.catch((error: unknown) => this.pino.error({ err: error }, `${what} failed`));
+  }
+
+  /** What to tell a caller about an error. Anything unexpected is a bug: it is logged, not shown. */
+  explain(error: unknown): Refusal {
+    if (error instanceof RefusalError) return error.refusal;
+    this.pino.error({ err: error }, 'unexpected error');
+    return {
+      code: 'internal_error',
+      detail: 'Something went wrong inside the server. Its log has the cause.',
+    };
+  }
+
+  /** Nest reports every route that it maps, which is debugging detail here. */
+  forNest(): LoggerService {
+    return {
+      log: (message: unknown) => this.pino.debug(message),
+      warn: (message: unknown) => this.pino.warn(message),
+      error: (message: unknown) => this.pino.error(message),
+    };
+  }
+}

@@ -1,0 +1,56 @@
+import type { INestApplication } from '@nestjs/common';
+import { IoAdapter } from '@nestjs/platform-socket.io';
+import type { Server, ServerOptions } from 'socket.io';
+import { toProblem } from '../../../protocol/problems.js';
+import { Access } from '../auth/access.js';
+import { Config } from '../config.js';
+import { Log } from '../log.js';
+import { cutOff, type Connection } from './connection.js';
+import { SocketMessages } from './socket-messages.js';
+
+/** Applies the server's limits and access rules to Socket.IO. Nest's guards do not run on a handshake. */
+export class SocketAdapter extends IoAdapter {
+  constructor(private readonly app: INestApplication) {
+    super(app);
+  }
+
+  override createIOServer(port: number, options?: ServerOptions): Server {
+    const [config, access, log, messages] = [
+      this.app.get(Config),
+      this.app.get(Access),
+      this.app.get(Log),
+      this.app.get(SocketMessages),
+    ];
+    const ours: Partial<ServerOptions> = {
+      serveClient: false,
+      maxHttpBufferSize: config.limits.maxBodyBytes,
+      cors: { origin: [...config.corsOrigins] },
+      allowRequest: (request, answer) => {
+        const foreign = access.refuseForeign(request.headers);
+        answer(foreign?.message, !foreign);
+      },
+    };
+    const server = super.createIOServer(port, { ...options, ...ours } as ServerOptions) as Server;
+
+    server.use((connection: Connection, next) => {
+      try {
+        const { headers, auth } = connection.handshake;
+        connection.data.caller = access.authenticate(headers, auth.token);
+        next();
+      } catch (error) {
+        const problem = toProblem(log.explain(error));
+        next(Object.assign(new Error(problem.detail), { data: problem }));
+      }
+    });
+    server.on('connection', (connection: Connection) => {
+      const stopListening = connection.data.caller.revoked.listen(() => {
+        // The first call tells the client not to reconnect; the second frees what it has not read.
+        connection.disconnect();
+        cutOff(connection);
+      });
+      connection.on('disconnect', stopListening);
+      messages.answerUnknown(connection);
+    });
+    return server;
+  }
+}

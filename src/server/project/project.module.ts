@@ -1,0 +1,13 @@
+import { Module } from '@nestjs/common';
+import { EventsModule } from '../events/events.module.js';
+import { FeaturesModule } from '../features/features.module.js';
+import { ProjectWatcher } from './project-watcher.js';
+import { ProjectController } from './project.controller.js';
+import { Rescanner } from './rescanner.js';
+
+@Module({
+  imports: [EventsModule, FeaturesModule],
+  controllers: [ProjectController],
+  providers: [Rescanner, ProjectWatcher],
+})
+export class ProjectModule {}
