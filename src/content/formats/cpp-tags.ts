@@ -6,13 +6,14 @@ export interface TagMacro {
 }
 
 const MACRO = 'UE_DEFINE_GAMEPLAY_TAG';
+// Repeats are bounded, since generated sources hold literals long enough to overflow the matcher's stack.
 const TOKEN = new RegExp(
   [
     String.raw`//[^\n]*`,
     String.raw`/\*[^]*?(?:\*/|$)`,
-    String.raw`#[ \t]*\w+(?:\\\n|[^\n])*`,
+    String.raw`#[ \t]*\w+[^\n]*(?:(?<=\\)\n[^\n]*){0,65535}`,
     String.raw`R"(\w{0,16})\([^]*?(?:\)\1"|$)`,
-    String.raw`"[^"\\\n]*(?:\\[^][^"\\\n]*)*"?`,
+    String.raw`"[^"\\\n]*(?:\\[^][^"\\\n]*){0,65535}"?`,
     String.raw`'(?:\\.|[^'\\\n])'`,
     String.raw`\w+|[(),;\n]`,
   ].join('|'),

@@ -10,6 +10,8 @@ export interface IniLine {
   readonly line: number;
 }
 
+// A tag's line that is cut here no longer parses, and so draws a warning.
+const LONGEST_LINE = 65_536;
 const STRING = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"`;
 const STRING_OR_COMMENT = new RegExp(String.raw`${STRING}?|;|\s(?:#|//)`, 'gs');
 const STRING_OR_PUNCTUATION = new RegExp(`${STRING}?|[(),]`, 'gs');
@@ -28,7 +30,7 @@ export function parseIni(text: string): IniLine[] {
   const lines: IniLine[] = [];
   let section = '';
   for (const [index, written] of text.split('\n').entries()) {
-    const content = written.trim();
+    const content = written.trim().slice(0, LONGEST_LINE);
     if (/^(?:;|#|\/\/)/.test(content)) continue;
     const header = /^\[([^\]]*)\]/.exec(content)?.[1];
     if (header !== undefined) section = header.trim();

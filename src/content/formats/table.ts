@@ -12,6 +12,8 @@ export type Grid = Omit<Table, 'file'>;
 
 interface TextRow {
   readonly line: number;
+  /** Later than `line` when a quoted cell holds line breaks. */
+  readonly lastLine: number;
   readonly cells: string[];
 }
 
@@ -34,7 +36,7 @@ export function parseCsvTable(text: string, format: TableFormat): Result<Grid, L
   } catch (thrown) {
     const isOpenQuote = thrown instanceof CsvError && thrown.code === 'CSV_QUOTE_NOT_CLOSED';
     const cause = isOpenQuote ? 'a quote is opened and never closed' : describeThrown(thrown);
-    return refuseTable(`This is not valid CSV: ${cause}.`, (rows.at(-1)?.line ?? 0) + 1);
+    return refuseTable(`This is not valid CSV: ${cause}.`, (rows.at(-1)?.lastLine ?? 0) + 1);
   }
   const isData = ({ line, cells }: TextRow): boolean =>
     line > header.line &&
@@ -87,7 +89,6 @@ function findHeader(text: string, separator: string, format: TableFormat): TextR
 
 /** Fills `rows` as it goes, so that the caller knows how far it came before an error. */
 function readRows(text: string, delimiter: string, rows: TextRow[], most?: number): void {
-  let line = 1;
   parse(text, {
     delimiter,
     record_delimiter: '\n',
@@ -96,8 +97,7 @@ function readRows(text: string, delimiter: string, rows: TextRow[], most?: numbe
     ltrim: true,
     to_line: most,
     on_record(cells: string[], { lines }) {
-      rows.push({ line, cells: cells.map(cleanCell) });
-      line = lines + 1;
+      rows.push({ line: (rows.at(-1)?.lastLine ?? 0) + 1, lastLine: lines, cells: cells.map(cleanCell) });
       return null;
     },
   });

@@ -1,5 +1,5 @@
-import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseAllDocuments } from 'yaml';
-import type { Alias, Scalar, YAMLMap } from 'yaml';
+import { Composer, isAlias, isMap, isNode, isScalar, isSeq, Lexer, LineCounter, Parser } from 'yaml';
+import type { Alias, CST, Scalar, YAMLMap } from 'yaml';
 import { errorOf, quote } from '../../engine/kernel/findings.js';
 import { isList, isPlainObject } from '../../engine/kernel/plain-data.js';
 import type { ContentLimits } from '../types.js';
@@ -14,14 +14,13 @@ export function parseYaml(text: string, limits: ContentLimits): DocumentResult {
   const converter = new Converter(builder, lineCounter, limits.maxYamlAliases);
   return builder.build(() => {
     // The library's own check for repeated keys is quadratic, so the builder does it.
-    const documents = parseAllDocuments(text, {
-      lineCounter,
+    const composer = new Composer({
       uniqueKeys: false,
       stringKeys: true,
-      prettyErrors: false,
       resolveKnownTags: false,
       merge: false,
     });
+    const documents = [...composer.compose(tokensOf(text, lineCounter, builder))];
     const [error] = documents.flatMap(({ errors }) => errors);
     if (error !== undefined) {
       const line = lineCounter.linePos(error.pos[0]).line;
@@ -40,6 +39,18 @@ export function parseYaml(text: string, limits: ContentLimits): DocumentResult {
     }
     return converter.convert(first, 1);
   });
+}
+
+/** Watches the depth as it goes: the library recurses, and would take seconds to overflow its stack. */
+function* tokensOf(text: string, lineCounter: LineCounter, builder: DocumentBuilder): Generator<CST.Token> {
+  const parser = new Parser(lineCounter.addNewLine);
+  lineCounter.addNewLine(0);
+  for (const lexeme of new Lexer().lex(text)) {
+    yield* parser.next(lexeme);
+    // Besides the open collections, the stack holds the document and a scalar.
+    builder.checkDepth(parser.stack.length - 2, lineCounter.lineStarts.length);
+  }
+  yield* parser.end();
 }
 
 class Converter {

@@ -55,7 +55,7 @@ export function typedEntry(kind: string): z.ZodType<TypedEntry> {
     .unknown()
     .transform((input, context) => {
       const { type, ...fields } = isPlainObject(input) ? input : {};
-      if (typeof type === 'string') return mark<TypedEntry>({ to: 'type', kind, type, fields });
+      if (typeof type === 'string') return mark<TypedEntry>({ to: 'type', kind, type: type.trim(), fields });
       context.issues.push({ code: 'custom', input, message: 'Expected a map with a "type" that is a name.' });
       return z.NEVER;
     })

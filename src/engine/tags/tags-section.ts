@@ -7,7 +7,7 @@ export const tagsSection: DefinitionSection<DeclaredTag> = {
   description: 'Gameplay tags, each a name or { name, comment }. A tag may be declared many times.',
   shape: 'list',
   schema: z
-    .union([z.string(), z.strictObject({ name: z.string(), comment: z.string().default('') })])
+    .union([z.string().trim(), z.strictObject({ name: z.string().trim(), comment: z.string().default('') })])
     .transform((tag) => (typeof tag === 'string' ? { name: tag, comment: '' } : tag)),
   nameOf: ({ name }) => name,
   declares: declareTag,
