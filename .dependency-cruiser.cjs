@@ -1,0 +1,107 @@
+// Each list is lowest first. Folders that share a rank may not import each other.
+const TOP_FOLDERS = [['engine'], ['content', 'protocol'], ['server', 'client'], ['cli', 'console']];
+
+const ENGINE_LAYERS = [
+  ['kernel'],
+  ['tags'],
+  ['curves'],
+  ['formulas'],
+  ['spatial'],
+  ['actors'],
+  ['components'],
+  ['attributes'],
+  ['effects'],
+  ['targeting'],
+  ['abilities'],
+  ['features'],
+  ['actions'],
+  ['world'],
+];
+
+const SERVER_MODULES = [
+  ['platform'],
+  ['events'],
+  ['policies'],
+  ['features'],
+  ['changes'],
+  ['project'],
+  ['worlds'],
+  ['components'],
+  ['abilities'],
+  ['targeting'],
+  ['fleet'],
+  ['schedules'],
+  ['ofrep'],
+];
+
+const anyOf = (names) => `(${names.join('|')})`;
+
+/** Names what a folder may import, so that a folder with no rank is refused both ways. */
+function downwardOnly(label, parent, ranks) {
+  const ranked = ranks.flatMap((folders, rank) =>
+    folders.map((folder) => ({
+      name: `${label}-${folder}-imports-down`,
+      from: { path: `^${parent}/${folder}/` },
+      to: { path: `^${parent}/`, pathNot: `^${parent}/${anyOf([folder, ...ranks.slice(0, rank).flat()])}/` },
+    })),
+  );
+  const unranked = {
+    name: `${label}-folder-has-a-rank`,
+    comment: 'Give a new folder its place in .dependency-cruiser.cjs.',
+    from: { path: `^${parent}/[^/]+/`, pathNot: `^${parent}/${anyOf(ranks.flat())}/` },
+    to: {},
+  };
+  return [...ranked, unranked];
+}
+
+const packages = (...names) => `(^|/)node_modules/${anyOf(names)}/`;
+
+const rules = [
+  ...downwardOnly('top', 'src', TOP_FOLDERS),
+  ...downwardOnly('engine', 'src/engine', ENGINE_LAYERS),
+  ...downwardOnly('server', 'src/server', SERVER_MODULES),
+  { name: 'no-cycles', from: {}, to: { circular: true } },
+  { name: 'imports-resolve', from: {}, to: { couldNotResolve: true } },
+  {
+    name: 'portable-code-has-no-node',
+    comment: 'The engine and the protocol also run in browsers.',
+    from: { path: '^src/(engine|protocol)/' },
+    to: { dependencyTypes: ['core'] },
+  },
+  {
+    name: 'frameworks-stay-in-the-server',
+    from: { pathNot: '^(src/server|migrations)/' },
+    to: { path: packages('@nestjs', 'typeorm', 'socket[.]io', 'engine[.]io', 'fastify', '@fastify') },
+  },
+  {
+    name: 'one-file-names-the-driver',
+    comment: 'sqlite3 is archived upstream, and must stay cheap to replace.',
+    from: { pathNot: '^src/server/platform/database/sqlite[.]ts$' },
+    to: { path: packages('sqlite3') },
+  },
+  {
+    name: 'migrations-stand-alone',
+    comment: 'A released migration must not change when the source does.',
+    from: { path: '^migrations/' },
+    to: { path: '^src/' },
+  },
+  {
+    name: 'only-the-database-runs-migrations',
+    from: { path: '^src/', pathNot: '^src/server/platform/database/' },
+    to: { path: '^migrations/' },
+  },
+];
+
+module.exports = {
+  forbidden: rules.map((rule) => ({ severity: 'error', ...rule })),
+  options: {
+    exclude: '[.]test[.]ts$',
+    doNotFollow: 'node_modules',
+    tsPreCompilationDeps: true,
+    tsConfig: { fileName: 'tsconfig.json' },
+    enhancedResolveOptions: {
+      exportsFields: ['exports'],
+      conditionNames: ['import', 'require', 'node', 'default', 'types'],
+    },
+  },
+};
