@@ -1,0 +1,27 @@
+// Runs every benchmark, or those named as arguments. Exits 1 if one misses its target.
+import { cpus } from 'node:os';
+import { Scope } from './support/scope.js';
+
+// Each is a file in this folder whose `run(scope)` returns { title, rows, checks }.
+const BENCHMARKS = [
+  'fan-out', // a change's way to its subscribers
+  'start-up', // growth with the number of features
+  'idle-memory', // a server at rest
+];
+
+const asked = process.argv.slice(2);
+const unknown = asked.filter((name) => !BENCHMARKS.includes(name));
+if (unknown.length > 0) {
+  console.error(`There is no benchmark "${unknown[0]}". Choose from: ${BENCHMARKS.join(', ')}.`);
+  process.exit(2);
+}
+
+console.log(`Node ${process.version} on ${process.platform}, ${cpus().length} x ${cpus()[0]?.model}`);
+for (const name of asked.length > 0 ? asked : BENCHMARKS) {
+  const { run } = await import(`./${name}.js`);
+  const { title, rows, checks } = await Scope.around(run);
+  console.log(`\n${name}: ${title}`);
+  for (const [label, figure] of Object.entries(rows)) console.log(`  ${label.padEnd(18)}${figure}`);
+  for (const { isMet, text } of checks) console.log(`  ${(isMet ? 'met' : 'MISSED').padEnd(18)}${text}`);
+  if (checks.some(({ isMet }) => !isMet)) process.exitCode = 1;
+}

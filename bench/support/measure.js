@@ -1,0 +1,40 @@
+const PATIENCE_MS = 120_000;
+
+/**
+ * Takes samples from each side in turn, so that the machine's noise falls on all alike, and returns each
+ * side's summary. A side is given the round's number and returns its figure.
+ */
+export async function alternate(sides, { warmUp, rounds }) {
+  const entries = Object.entries(sides).map(([name, take]) => ({ name, take, samples: [] }));
+  for (let round = 0; round < warmUp + rounds; round += 1) {
+    // The order turns every second round, so that it is not tied to a side's own back and forth.
+    for (const { name, take, samples } of round % 4 < 2 ? entries : entries.toReversed()) {
+      const sample = await inTime(take(round), `A round of ${name}`);
+      if (round >= warmUp) samples.push(sample);
+    }
+  }
+  return Object.fromEntries(entries.map(({ name, samples }) => [name, summarize(samples)]));
+}
+
+export function summarize(samples) {
+  const sorted = samples.toSorted((a, b) => a - b);
+  const at = (share) => sorted[Math.round(share * (sorted.length - 1))];
+  return { median: at(0.5), low: at(0.1), high: at(0.9), count: sorted.length };
+}
+
+export function describe({ median, low, high, count }, unit) {
+  return `${median.toFixed(1)} ${unit} (p10 ${low.toFixed(1)}, p90 ${high.toFixed(1)}, ${count} samples)`;
+}
+
+export function atMost(value, limit, unit) {
+  return { isMet: value <= limit, text: `${value.toFixed(2)}${unit}; the target is at most ${limit}${unit}` };
+}
+
+/** Turns a hang, such as a lost event, into a failure. */
+export function inTime(work, what) {
+  let timer;
+  const late = new Promise((_, reject) => {
+    timer = setTimeout(() => reject(new Error(`${what} took over ${PATIENCE_MS} ms`)), PATIENCE_MS);
+  });
+  return Promise.race([work, late]).finally(() => clearTimeout(timer));
+}

@@ -1,0 +1,56 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { request } from 'node:http';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+import { inTime } from './measure.js';
+
+const MAIN = new URL('../../dist/src/cli/main.js', import.meta.url);
+const READY_POLL_MS = 10;
+
+/** Runs a script in its own process until the scope ends, and returns the first URL that it prints. */
+export async function startProcess(scope, script, args) {
+  const env = Object.entries(process.env).filter(([name]) => !name.startsWith('GAMEPLANE_'));
+  const child = spawn(process.execPath, [fileURLToPath(script), ...args], { env: Object.fromEntries(env) });
+  const closed = once(child, 'close');
+  const errors = text(child.stderr);
+  scope.defer(() => {
+    child.kill('SIGKILL');
+    return closed;
+  });
+  const announced = new Promise((resolve, reject) => {
+    createInterface(child.stdout).on('line', (line) => {
+      const url = /http:\S+/.exec(line)?.[0];
+      if (url) resolve(url);
+    });
+    void errors.then((output) => reject(new Error(`${script} exited:\n${output}`)));
+  });
+  return inTime(announced, `Starting ${script}`);
+}
+
+/** A ready server with default settings and a new database. Without `--project` it serves the sample. */
+export async function startGameplane(scope, args = []) {
+  const db = join(scope.folder(), 'gameplane.db');
+  const url = await startProcess(scope, MAIN, ['serve', '--port', '0', '--db', db, ...args]);
+  const becomeReady = async () => {
+    while ((await send('GET', `${url}/readyz`)).status !== 200) await sleep(READY_POLL_MS);
+  };
+  await inTime(becomeReady(), 'Becoming ready');
+  return url;
+}
+
+/** Returns the reply's text, and throws on a refusal so that one is never timed as a success. */
+export async function call(method, url, body) {
+  const reply = await send(method, url, body);
+  if (reply.status >= 300) throw new Error(`${method} ${url} answered ${reply.status}: ${reply.text}`);
+  return reply.text;
+}
+
+// Not `fetch`, whose own cost would be added to both sides and flatter a ratio.
+async function send(method, url, body) {
+  const [response] = await once(request(url, { method }).end(JSON.stringify(body)), 'response');
+  return { status: response.statusCode, text: await text(response) };
+}
