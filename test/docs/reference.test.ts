@@ -1,0 +1,82 @@
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { CONTROL_EVENTS } from '../../src/protocol/control-events.js';
+import { PROBLEMS } from '../../src/protocol/problems.js';
+import { flagOf, LIMITS, type LimitName } from '../../src/server/platform/limits.js';
+import { Program } from '../support/program.js';
+import { startServer } from '../support/server.js';
+import { PAGES, readPage, ROOT } from './pages.js';
+
+const captures = (text: string, pattern: RegExp) => Array.from(text.matchAll(pattern), (match) => match[1]!);
+
+function expectMentions(path: string, names: readonly string[]): void {
+  const { prose } = readPage(path);
+  expect(names).not.toEqual([]);
+  expect(names.filter((name) => !prose.includes(`\`${name}\``))).toEqual([]);
+}
+
+/** The second cell of each table row, by the code in its first. */
+function rowsOf(path: string): Record<string, string> {
+  const rows = readPage(path).prose.matchAll(/^\| `([^`]+)` +\| (.*?) +\|/gm);
+  return Object.fromEntries(Array.from(rows, ([, name, value]) => [name, value]));
+}
+
+function anchorsOf(path: string): string[] {
+  return captures(readPage(path).prose, /^#+ (.*)$/gm).map((heading) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-'),
+  );
+}
+
+test.each(PAGES)('the relative links in $path lead somewhere', ({ path, prose }) => {
+  const broken = captures(prose, /\]\((?!https?:)([^)]+)\)/g).filter((link) => {
+    const [file, anchor] = link.split('#');
+    const target = file ? join(dirname(path), file) : path;
+    return !existsSync(join(ROOT, target)) || (anchor !== undefined && !anchorsOf(target).includes(anchor));
+  });
+
+  expect(broken).toEqual([]);
+});
+
+test('the README links to every page', () => {
+  const { prose } = readPage('README.md');
+
+  expect(PAGES.map(({ path }) => path).filter((path) => !prose.includes(`](${path})`))).toEqual([
+    'README.md',
+  ]);
+});
+
+test.each(['serve', 'validate'])('every flag of %s is documented', async (command) => {
+  const program = new Program([command, '--help']);
+  await program.exited;
+
+  expectMentions('docs/running.md', captures(program.stdout, /^ {2}(--[\w-]+)/gm));
+});
+
+test('every limit is documented with its default', () => {
+  const defaults = Object.entries(LIMITS).map(([name, { byDefault }]) => [
+    flagOf(name as LimitName),
+    byDefault.toLocaleString('en-US'),
+  ]);
+
+  expect(rowsOf('docs/running.md')).toMatchObject(Object.fromEntries(defaults));
+});
+
+test('every problem code is documented with its status', () => {
+  const statuses = Object.entries(PROBLEMS).map(([code, { status }]) => [code, String(status)]);
+
+  expect(rowsOf('docs/api.md')).toEqual(Object.fromEntries(statuses));
+});
+
+test('every control event is documented', () => {
+  expectMentions('docs/events.md', Object.keys(CONTROL_EVENTS));
+});
+
+test('every metric is documented', async () => {
+  const { text } = await (await startServer()).get('/metrics');
+
+  expectMentions('docs/running.md', captures(text, /^# TYPE (gameplane_\w+)/gm));
+});
