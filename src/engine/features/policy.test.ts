@@ -60,9 +60,20 @@ describe('the policy', () => {
     });
   });
 
-  it('refuses a glob that could take very long to match', () => {
-    expect(policySchema.safeParse({ rules: [{ match: `${'*a'.repeat(20)}b`, allow: false }] }).success).toBe(
-      false,
-    );
+  it.each(['*a', '{?,?}'])('refuses a glob that could take very long to match, made of %s', (part) => {
+    const rules = [{ match: `${part.repeat(20)}b`, allow: false }];
+    expect(policySchema.safeParse({ rules }).success).toBe(false);
+  });
+
+  it.each([
+    ['Map (old)*', 'Map (old) 2', 'Map old 2'],
+    ['Map \\(old\\)*', 'Map (old) 2', 'Map old 2'],
+    ['[a-z]+', 'C+', 'Winter'],
+    ['C++*', 'C++Tools', 'C+Tools'],
+    ['{Shop,A|B}', 'a|b', 'A'],
+  ])('does not read %s as a regular expression', (match, ...names) => {
+    const features = names.map((name) => ({ name, url: '', metadata: {}, dependencies: [] }));
+    const sources = { rules: [{ match, allow: false }], hook: undefined, disabledPlugins: [] };
+    expect(decideDenials(features, new FeatureGraph(features), sources).names()).toEqual([names[0]]);
   });
 });

@@ -8,12 +8,14 @@ import type { FeatureGraph } from './graph.js';
 import type { PolicyHook, PolicySubject, PolicyVerdict } from './hooks.js';
 
 const MOST_ENTRIES = 1000;
-// Each wildcard multiplies the time that a failing match can take.
+// Each wildcard or choice multiplies the time that a failing match can take.
 const MOST_WILDCARDS = 6;
+// Picomatch would read these as a regular expression does, and `([a-z]+)+!` takes hours on a long name.
+const LITERALS = /\\?([()|+])/g;
 
 const globSchema = nameSchema.refine(
-  (glob) => (glob.match(/\*+/g)?.length ?? 0) <= MOST_WILDCARDS,
-  `A glob may hold at most ${MOST_WILDCARDS} * wildcards.`,
+  (glob) => (glob.match(/\*+|{/g)?.length ?? 0) <= MOST_WILDCARDS,
+  `A glob may hold at most ${MOST_WILDCARDS} * wildcards and {A,B} choices in all.`,
 );
 
 const ruleSchema = z.strictObject({
@@ -81,7 +83,10 @@ function createJudge({
   disabledPlugins,
 }: PolicySources): (feature: PolicySubject) => string | undefined {
   const options = { nocase: true, dot: true, noextglob: true };
-  const matchers = rules.map((rule) => ({ rule, matches: picomatch(rule.match, options) }));
+  const matchers = rules.map((rule) => ({
+    rule,
+    matches: picomatch(rule.match.replace(LITERALS, '\\$1'), options),
+  }));
   const disabled = new Set(disabledPlugins.map(foldName));
 
   return (feature) => {
