@@ -18,7 +18,7 @@ export class FeatureCatalog {
   #byName = new NameMap<FeaturePlugin>();
   #byUrl = new NameMap<FeaturePlugin>();
   #graph = new FeatureGraph([]);
-  /** Those whose descriptors a scan has only just read, so that checking their status need not. */
+  /** Those that a scan has only just found, so that their first status check need not read again. */
   #justScanned = new Set<string>();
   #rereading: ReturnType<ContentLibrary['rescan']> | undefined;
 
@@ -61,9 +61,7 @@ export class FeatureCatalog {
   /** Lists what the library's last scan found. Features that leave must be at rest. */
   adoptScan(): void {
     const { features } = this.library;
-    const isNews = ({ name }: FeaturePlugin): boolean =>
-      !this.#byName.has(name) || this.#byName.get(name)?.failure !== undefined;
-    this.#justScanned = new Set(features.filter(isNews).map(({ name }) => name));
+    this.#justScanned = new Set(features.map(({ name }) => name).filter((name) => !this.#byName.has(name)));
     this.#list(features, graphOf(features));
   }
 

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import { failureOf } from '../../content/diagnostics.js';
 import { ContentLibrary } from '../../content/library.js';
@@ -15,8 +16,8 @@ import type { Progress } from '../platform/settling.js';
 
 interface Scan {
   readonly summary: Rescan;
-  /** Resolves once the features that had to come down have, and the new list is in use. */
-  readonly adopted: Promise<void>;
+  /** Resolves once the features that had to come down have, and the new list is in use, with those that it set moving. */
+  readonly adopted: Promise<readonly string[]>;
 }
 
 /** Brings the list of features in line with the project's folder. */
@@ -43,8 +44,8 @@ export class Rescanner {
 
     const { summary, adopted } = await this.rescan([]);
     let isAtRest = (): boolean => false;
-    void adopted.then(() => {
-      isAtRest = this.steering.restOf([...summary.added, ...summary.reloaded]);
+    void adopted.then((moving) => {
+      isAtRest = this.steering.restOf(moving);
       this.runner.progressed.emit();
     });
     const hasArrived =
@@ -78,15 +79,19 @@ export class Rescanner {
     const removed: string[] = [];
     // A descriptor that broke, healed or moved has to have its status checked again, which starts from the bottom.
     const restarted: string[] = [];
-    for (const { name, url, failure } of this.catalog.plugins) {
+    // It may not run on without a dependency that it has gained, or on the definitions of one that it has lost.
+    const rewired: string[] = [];
+    for (const { name, url, failure, dependencies } of this.catalog.plugins) {
       const now = found.get(name);
       found.delete(name);
       if (!now) removed.push(name);
       else if (now.url !== url || now.failure?.message !== failure?.message) restarted.push(name);
+      else if (!isDeepStrictEqual(now.dependencies, dependencies)) rewired.push(name);
     }
     const leaving = new Set([...removed, ...restarted]);
     const affected = this.catalog.graph.withDependants([
       ...leaving,
+      ...rewired,
       ...[...changed].filter((name) => this.catalog.find(name)),
     ]);
     const suspensions = new Map(
@@ -103,15 +108,22 @@ export class Rescanner {
     return { summary, adopted: this.#swap(suspensions, summary) };
   }
 
-  async #swap(suspensions: ReadonlyMap<string, DestinationState>, summary: Rescan): Promise<void> {
+  async #swap(suspensions: ReadonlyMap<string, DestinationState>, summary: Rescan): Promise<string[]> {
+    const unrelated = new Set(this.#moving().filter((name) => !suspensions.has(name)));
     this.steering.suspend(suspensions);
     const areDown = (): boolean =>
       [...suspensions.keys()].every((name) => this.runner.machines.status(name).isSettled);
     // Every step on the way down has a time limit, so this ends.
-    if (!(await this.lifetime.waitFor(areDown, this.runner.progressed, Infinity))) return;
+    if (!(await this.lifetime.waitFor(areDown, this.runner.progressed, Infinity)))
+      return [...suspensions.keys()];
     this.controlLog.emit({ type: 'project.rescanned', data: summary });
     this.catalog.adoptScan();
     this.steering.suspend(new Map());
     this.log.pino.info(summary, 'the project was rescanned');
+    return this.#moving().filter((name) => !unrelated.has(name));
+  }
+
+  #moving(): string[] {
+    return this.catalog.graph.order.filter((name) => !this.runner.machines.status(name).isSettled);
   }
 }
