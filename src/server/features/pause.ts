@@ -1,7 +1,7 @@
 import type { Pauser } from '../../protocol/features.js';
 
 interface Entry {
-  readonly timeoutSeconds: number;
+  timeoutSeconds: number;
   timer?: NodeJS.Timeout;
 }
 
@@ -26,12 +26,19 @@ export class Pause {
     return this.#entries.has(tag);
   }
 
-  put(tag: string, timeoutSeconds: number): void {
-    if (this.#entries.get(tag)?.timeoutSeconds === timeoutSeconds) return;
-    clearTimeout(this.#entries.get(tag)?.timer);
-    this.#entries.set(tag, { timeoutSeconds });
-    this.#setTimer(tag);
-    this.onChange();
+  /** Returns the function that removes this pauser, and never a later one with the same tag. */
+  put(tag: string, timeoutSeconds: number): () => void {
+    const earlier = this.#entries.get(tag);
+    const entry = earlier ?? { timeoutSeconds };
+    if (earlier?.timeoutSeconds !== timeoutSeconds) {
+      entry.timeoutSeconds = timeoutSeconds;
+      this.#entries.set(tag, entry);
+      this.#setTimer(tag);
+      this.onChange();
+    }
+    return () => {
+      if (this.#entries.get(tag) === entry) this.remove(tag);
+    };
   }
 
   remove(tag: string): void {

@@ -53,8 +53,7 @@ export class Pausers implements OnModuleInit {
   /** For a project's code, which sets its pausers again after a restart. Returns the function that lets go. */
   pauseInProcess(feature: string, tag: string, timeoutSeconds: number | undefined): () => void {
     this.#requireRoom(feature, parseInput(idSchema, tag));
-    this.of(feature).put(tag, parseInput(pauseSecondsSchema, timeoutSeconds));
-    return () => this.of(feature).remove(tag);
+    return this.of(feature).put(tag, parseInput(pauseSecondsSchema, timeoutSeconds));
   }
 
   put(nameOrUrl: string, { tag, timeoutSeconds }: Pauser, write: Write): Promise<Pauser> {
