@@ -44,11 +44,13 @@ export function toKeptEvent({ seq, type, at, data }: EventRow): KeptEvent {
 
 /** Reads the stored history, and records a new epoch at its head. */
 export async function openControlHistory(database: Database, limits: HistoryLimits): Promise<EventHistory> {
-  const rows = (
-    await database.read(controlEventEntity).find({ order: { seq: 'DESC' }, take: limits.maxHistoryEvents })
-  ).reverse();
+  const newest = await database
+    .read(controlEventEntity)
+    .find({ order: { seq: 'DESC' }, take: limits.maxHistoryEvents });
   const earlier = await database.read(controlEpochEntity).find({ order: { ordinal: 'ASC' } });
-  const head = rows.at(-1)?.seq ?? 0;
+  const head = newest[0]?.seq ?? 0;
+  // Rows are pruned later than their epochs, and no cursor can name an event whose epoch is gone.
+  const rows = newest.filter(({ seq }) => seq > (earlier[0]?.startSeq ?? head)).reverse();
   const tail = head - rows.length;
   const epoch = {
     ordinal: (earlier.at(-1)?.ordinal ?? 0) + 1,
