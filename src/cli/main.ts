@@ -2,7 +2,7 @@
 import { Command } from 'commander';
 import type { ContentLimits } from '../content/types.js';
 import { packageVersion } from '../server/platform/installation.js';
-import { limitOption } from './options.js';
+import { dropEmptySettings, limitOption } from './options.js';
 import { serveCommand } from './serve.js';
 
 const WRONG_USE = 2;
@@ -35,4 +35,5 @@ const program = new Command('gameplane')
 for (const command of [program, ...program.commands]) {
   command.exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : WRONG_USE));
 }
+dropEmptySettings(process.env);
 await program.parseAsync();

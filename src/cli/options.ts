@@ -1,6 +1,7 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { flagOf, LIMITS, type LimitName } from '../server/platform/limits.js';
 
+const PREFIX = 'GAMEPLANE_';
 // Node's timers and the socket library's buffers both stop at 32 bits.
 const LARGEST_LIMIT = 2 ** 31 - 1;
 const LONGEST_SECONDS = 86_400;
@@ -8,7 +9,13 @@ const LONGEST_SECONDS = 86_400;
 /** A flag that can also be given as `GAMEPLANE_` and its name. */
 export function setting(flags: string, description: string): Option {
   const option = new Option(flags, description);
-  return option.env(`GAMEPLANE_${option.name().toUpperCase().replaceAll('-', '_')}`);
+  return option.env(PREFIX + option.name().toUpperCase().replaceAll('-', '_'));
+}
+
+/** A compose file leaves a variable empty when it has no value for it. */
+export function dropEmptySettings(env: NodeJS.ProcessEnv): void {
+  for (const [name, value] of Object.entries(env))
+    if (name.startsWith(PREFIX) && value === '') delete env[name];
 }
 
 export function wholeNumber(least: number, most: number): (text: string) => number {

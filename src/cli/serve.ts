@@ -5,6 +5,7 @@ import type { Config } from '../server/platform/config.js';
 import { StartError } from '../server/platform/errors.js';
 import { SAMPLE_PROJECT } from '../server/platform/installation.js';
 import { LIMITS, type LimitName, type Limits } from '../server/platform/limits.js';
+import { surviveProjectErrors } from '../server/platform/stray-errors.js';
 import { describeStart } from './banner.js';
 import { addOrigins, limitOption, setting, wholeNumber } from './options.js';
 
@@ -70,10 +71,7 @@ async function serve(options: ServeOptions): Promise<void> {
     import('../server/platform/log.js'),
   ]);
   const log = new Log(options.logLevel);
-  // A promise that a project's code forgot must not take the control plane down.
-  process.on('unhandledRejection', (error) =>
-    log.pino.error({ err: error }, 'a promise was rejected and nobody handled it'),
-  );
+  surviveProjectErrors(log);
   try {
     const config = toConfig(options);
     const server = await startServer(config, log);
@@ -87,7 +85,6 @@ async function serve(options: ServeOptions): Promise<void> {
   }
 }
 
-/** A variable that is set but empty counts as not set. */
 function toConfig({ project, db, host, port, watch, corsOrigin, logLevel, ...limits }: ServeOptions): Config {
   if (/^\w+:\/\//.test(db))
     throw new StartError('--db takes the path of a SQLite file. Database URLs are not supported.');

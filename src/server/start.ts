@@ -39,6 +39,7 @@ export async function startServer(config: Config, log: Log): Promise<RunningServ
   await listen(app, config);
   const access = app.get(Access);
   const madeKey = await access.ensureKey();
+  app.get(Lifetime).start();
 
   const stop = async (): Promise<void> => {
     const controlLog = app.get(ControlLog);

@@ -65,7 +65,7 @@ export class ControlLog {
   /** Reads memory at a moment that has a position in the stream: all that led to it is stored, and nothing later. */
   async exactly<Value>(read: () => Value): Promise<Exact<Value>> {
     if (this.#unstored.length === 0) return { value: read(), position: this.history.head };
-    return this.database.takeTurn(async (commit) => {
+    return this.database.takeOwnTurn(async (commit) => {
       const value = read();
       if (this.#unstored.length > 0) await this.#commit(commit, []);
       return { value, position: this.history.head };

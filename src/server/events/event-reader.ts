@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { DEFAULT_PAGE_SIZE } from '../../protocol/queries.js';
 import type { QueryOf } from '../../protocol/route.js';
 import type { EventBatch, streamRoutes } from '../../protocol/streams.js';
+import { anyOf } from '../platform/emitter.js';
 import type { Call } from '../platform/http/call.js';
 import { Lifetime } from '../platform/lifetime.js';
 import { createFilter } from './event-filter.js';
@@ -18,15 +19,16 @@ export class EventReader {
     private readonly lifetime: Lifetime,
   ) {}
 
-  async poll(query: QueryOf<ReadEvents>): Promise<EventBatch> {
+  async poll({ query, caller }: Call<ReadEvents>): Promise<EventBatch> {
     const { history, filter, position: start } = this.#open(query, query.after);
     let position = start;
     const readOn = (): EventBatch['events'] | false => {
+      caller.requireValid();
       const read = history.read(position, filter, query.limit ?? DEFAULT_PAGE_SIZE);
       position = read.position;
       return read.events.length > 0 && read.events;
     };
-    const events = await this.lifetime.waitFor(readOn, history.appended, query.wait);
+    const events = await this.lifetime.waitFor(readOn, anyOf(history.appended, caller.revoked), query.wait);
     return { events: events ?? [], cursor: history.cursorAt(position) };
   }
 

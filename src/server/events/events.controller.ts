@@ -12,6 +12,6 @@ export class EventsController {
   read(@Incoming() call: Call<typeof routes.readEvents>): Promise<EventBatch> | void {
     return call.headers.accept?.includes('text/event-stream')
       ? this.reader.stream(call)
-      : this.reader.poll(call.query);
+      : this.reader.poll(call);
   }
 }

@@ -24,7 +24,9 @@ export class FeatureRunner {
     private readonly log: Log,
     private readonly controlLog: ControlLog,
     private readonly work: FeatureWork,
-  ) {}
+  ) {
+    lifetime.started.listen(() => this.update(() => undefined));
+  }
 
   get machines(): MachineReader {
     return this.#machines;
@@ -33,7 +35,7 @@ export class FeatureRunner {
   /** The only way to change the machines, so that no step goes unannounced even for a moment. */
   update<Value>(change: (machines: FeatureMachines) => Value): Value {
     const value = change(this.#machines);
-    if (!this.lifetime.isStopping) for (const step of this.#machines.advance()) this.#take(step);
+    if (this.lifetime.isRunning) for (const step of this.#machines.advance()) this.#take(step);
     this.progressed.emit();
     return value;
   }

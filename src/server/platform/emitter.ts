@@ -13,3 +13,16 @@ export class Emitter<Value = void> {
     for (const listener of this.#listeners) listener(value);
   }
 }
+
+export interface Changes {
+  listen(listener: () => void): StopListening;
+}
+
+export function anyOf(...sources: readonly Changes[]): Changes {
+  return {
+    listen(listener) {
+      const stops = sources.map((source) => source.listen(listener));
+      return () => stops.forEach((stop) => stop());
+    },
+  };
+}

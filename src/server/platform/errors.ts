@@ -11,6 +11,11 @@ export class RefusalError extends Error {
 /** A reason not to start, worded for whoever typed the command. */
 export class StartError extends Error {}
 
+export const STOPPING: Refusal = {
+  code: 'not_ready',
+  detail: 'The server is stopping. Try again once it is back.',
+};
+
 export function refusal(
   code: ProblemCode,
   detail: string,

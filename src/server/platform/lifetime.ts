@@ -1,16 +1,19 @@
 import { Injectable } from '@nestjs/common';
-import { Emitter } from './emitter.js';
-
-interface Changes {
-  listen(listener: () => void): () => void;
-}
+import { Emitter, type Changes } from './emitter.js';
 
 /** Whether the server is ready or stopping, and waits that a stop cuts short. */
 @Injectable()
 export class Lifetime {
+  readonly started = new Emitter();
   readonly stopping = new Emitter();
   readonly #unready = new Set<string>();
+  #hasStarted = false;
   #isStopping = false;
+
+  /** From when the port is open, and the start can no longer fail, until the stop. */
+  get isRunning(): boolean {
+    return this.#hasStarted && !this.#isStopping;
+  }
 
   get isStopping(): boolean {
     return this.#isStopping;
@@ -25,6 +28,11 @@ export class Lifetime {
   delayReadiness(reason: string): () => void {
     this.#unready.add(reason);
     return () => this.#unready.delete(reason);
+  }
+
+  start(): void {
+    this.#hasStarted = true;
+    this.started.emit();
   }
 
   stop(): void {

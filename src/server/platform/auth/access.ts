@@ -8,10 +8,14 @@ import { Caller } from './caller.js';
 import { KeyStore } from './key-store.js';
 import { isLoopback, parseUrl } from './loopback.js';
 
+function localCaller(): Caller {
+  return new Caller('local', 'local', 'admin');
+}
+
 /** Who may do what. HTTP and the socket both ask here. */
 @Injectable()
 export class Access {
-  readonly #local = new Caller('local', 'local', 'admin');
+  #local = localCaller();
   readonly #isOnLoopback: boolean;
 
   constructor(
@@ -19,7 +23,11 @@ export class Access {
     private readonly keys: KeyStore,
   ) {
     this.#isOnLoopback = isLoopback(config.host);
-    keys.added.listen(() => this.#local.revoked.emit());
+    keys.added.listen(() => {
+      this.#local.revoke();
+      // The server is open again if its last key is deleted.
+      this.#local = localCaller();
+    });
   }
 
   get isOpen(): boolean {

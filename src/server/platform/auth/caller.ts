@@ -6,6 +6,7 @@ import { refusal } from '../errors.js';
 export class Caller {
   /** Tells connections that outlive a request to close. */
   readonly revoked = new Emitter();
+  #isRevoked = false;
   #second = 0;
   #requests = 0;
 
@@ -14,6 +15,17 @@ export class Caller {
     readonly name: string,
     readonly role: Role,
   ) {}
+
+  revoke(): void {
+    this.#isRevoked = true;
+    this.revoked.emit();
+  }
+
+  /** For a request that has waited since it was admitted. */
+  requireValid(): void {
+    if (this.#isRevoked)
+      throw refusal('unauthenticated', 'Access ended while this request waited. Send a valid key.');
+  }
 
   require(role: Role): void {
     if (ROLES.indexOf(this.role) >= ROLES.indexOf(role)) return;

@@ -106,7 +106,7 @@ export class KeyStore implements OnModuleInit {
       const caller = this.#callersByHash.get(row.hash);
       this.#rows.delete(id);
       this.#callersByHash.delete(row.hash);
-      caller?.revoked.emit();
+      caller?.revoke();
     });
   }
 

@@ -1,5 +1,5 @@
 import { QueryFailedError, type EntitySchema, type ObjectLiteral, type Repository } from 'typeorm';
-import { refusal } from '../errors.js';
+import { refusal, RefusalError, STOPPING } from '../errors.js';
 import { flagOf } from '../limits.js';
 import type { Log } from '../log.js';
 import type { Connections } from './sqlite.js';
@@ -33,21 +33,27 @@ export class Database {
 
   /** No other write starts during a turn, so what the turn checks still holds when it commits. */
   async takeTurn<Value>(turn: (commit: Commit) => Promise<Value>): Promise<Value> {
-    if (this.#isClosed) throw refusal('not_ready', 'The server is stopping. Try again once it is back.');
     if (this.#waiting >= this.maxQueuedWrites) {
       throw refusal(
         'rate_limited',
         `${this.#waiting} writes are already waiting (${flagOf('maxQueuedWrites')}). Try again shortly.`,
       );
     }
+    return this.takeOwnTurn(turn);
+  }
+
+  /** For what follows from writes that were already accepted, which a full queue must not refuse. */
+  async takeOwnTurn<Value>(turn: (commit: Commit) => Promise<Value>): Promise<Value> {
+    if (this.#isClosed) throw new RefusalError(STOPPING);
     this.#waiting += 1;
     const result = this.#lastTurn.then(() => turn((store) => this.#commit(store)));
     this.#lastTurn = result.catch(() => undefined).finally(() => (this.#waiting -= 1));
     return result;
   }
 
+  /** The server's own housekeeping. */
   write(store: Store): Promise<void> {
-    return this.takeTurn((commit) => commit(store));
+    return this.takeOwnTurn((commit) => commit(store));
   }
 
   async close(): Promise<void> {

@@ -1,9 +1,11 @@
+import { maxHeaderSize } from 'node:http';
 import { FastifyAdapter } from '@nestjs/platform-fastify';
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
+import type { Refusal } from '../../../engine/kernel/result.js';
 import { invalidRequest } from '../../../protocol/problems.js';
 import type { Config } from '../config.js';
 import type { Log } from '../log.js';
-import { sendProblem } from './problem.filter.js';
+import { closeWithProblem, sendProblem } from './problem.filter.js';
 
 // A feature's url is a whole path, percent-encoded into one segment.
 const LONGEST_PATH_SEGMENT = 4096;
@@ -15,12 +17,25 @@ export function createHttpAdapter(config: Config, log: Log): FastifyAdapter {
     bodyLimit: config.limits.maxBodyBytes,
     requestTimeout: REQUEST_TIMEOUT_MS,
     routerOptions: { maxParamLength: LONGEST_PATH_SEGMENT, ignoreTrailingSlash: true },
+    // `RequestHooks` answers instead, with a problem.
+    return503OnClosing: false,
+    clientErrorHandler: (error, socket) => closeWithProblem(socket, describeUnreadable(error)),
     frameworkErrors: (error: FastifyError, _request: FastifyRequest, reply: FastifyReply) =>
-      sendProblem(reply, invalidRequest([{ path: [], message: error.message.slice(0, 200) }])),
+      sendProblem(reply, describeUnreadable(error)),
   });
   const fastify = adapter.getInstance();
   // A body is JSON whatever its declared type, so `curl -d` works, and it is parsed only once its key is known.
+  fastify.addHook('onRequest', (request, _reply, done) => {
+    delete request.headers['content-type'];
+    done();
+  });
   fastify.removeAllContentTypeParsers();
   fastify.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, bytes, done) => done(null, bytes));
   return adapter;
+}
+
+function describeUnreadable({ code, message }: { code: string; message: string }): Refusal {
+  if (code !== 'HPE_HEADER_OVERFLOW') return invalidRequest([{ path: [], message: message.slice(0, 200) }]);
+  const detail = `The URL and headers are over the limit of ${maxHeaderSize} bytes (Node's --max-http-header-size).`;
+  return { code: 'too_large', detail };
 }

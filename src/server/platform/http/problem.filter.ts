@@ -1,3 +1,5 @@
+import { STATUS_CODES } from 'node:http';
+import type { Duplex } from 'node:stream';
 import { Catch, HttpException, type ArgumentsHost, type ExceptionFilter } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { didYouMean } from '../../../engine/kernel/names.js';
@@ -13,6 +15,21 @@ export function sendProblem(reply: FastifyReply, refusal: Refusal): void {
   if (problem.status === 401) reply.header('www-authenticate', 'Bearer');
   if (problem.status === 429 || problem.status === 503) reply.header('retry-after', '1');
   void reply.status(problem.status).type('application/problem+json').send(JSON.stringify(problem));
+}
+
+/** For a request that never reaches Fastify. */
+export function closeWithProblem(socket: Duplex, refusal: Refusal): void {
+  const problem = toProblem(refusal);
+  const body = JSON.stringify(problem);
+  const head = [
+    `HTTP/1.1 ${problem.status} ${STATUS_CODES[problem.status]}`,
+    'Connection: close',
+    'Content-Type: application/problem+json',
+    `Content-Length: ${Buffer.byteLength(body)}`,
+  ];
+  const destroy = (): void => void socket.destroy();
+  if (socket.writable) socket.on('error', destroy).end(`${head.join('\r\n')}\r\n\r\n${body}`, destroy);
+  else destroy();
 }
 
 /** Turns whatever a request throws into an RFC 9457 problem. */

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { FastifyInstance, FastifyReply } from 'fastify';
 import { Access } from '../auth/access.js';
+import { STOPPING } from '../errors.js';
 import { Lifetime } from '../lifetime.js';
 import { Log } from '../log.js';
 import { Metrics } from '../operations/metrics.js';
@@ -21,6 +22,7 @@ export class RequestHooks {
     fastify.addHook('onRequest', (request, reply, done) => {
       const foreign = this.access.refuseForeign(request.headers);
       if (foreign) sendProblem(reply, foreign.refusal);
+      else if (this.lifetime.isStopping) sendProblem(reply, STOPPING);
       else done();
     });
     fastify.addHook('onResponse', (request, reply, done) => {

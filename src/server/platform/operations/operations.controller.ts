@@ -21,8 +21,7 @@ export class OperationsController {
 
   @Serves(routes.getReadiness)
   readiness(): ReplyOf<typeof routes.getReadiness> {
-    const { isStopping, waitingFor } = this.lifetime;
-    if (isStopping) throw refusal('not_ready', 'The server is stopping.');
+    const { waitingFor } = this.lifetime;
     if (waitingFor.length > 0)
       throw refusal('not_ready', `The server is waiting for ${waitingFor.join(' and ')}.`);
     return { status: 'ok' };

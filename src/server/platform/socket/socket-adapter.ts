@@ -4,6 +4,7 @@ import type { Server, ServerOptions } from 'socket.io';
 import { toProblem } from '../../../protocol/problems.js';
 import { Access } from '../auth/access.js';
 import { Config } from '../config.js';
+import { closeWithProblem } from '../http/problem.filter.js';
 import { Log } from '../log.js';
 import { cutOff, type Connection } from './connection.js';
 import { SocketMessages } from './socket-messages.js';
@@ -27,7 +28,9 @@ export class SocketAdapter extends IoAdapter {
       cors: { origin: [...config.corsOrigins] },
       allowRequest: (request, answer) => {
         const foreign = access.refuseForeign(request.headers);
-        answer(foreign?.message, !foreign);
+        // Engine.IO would answer a refused upgrade with 400.
+        if (foreign && request.headers.upgrade) closeWithProblem(request.socket, foreign.refusal);
+        else answer(foreign?.message, !foreign);
       },
     };
     const server = super.createIOServer(port, { ...options, ...ours } as ServerOptions) as Server;
@@ -35,6 +38,9 @@ export class SocketAdapter extends IoAdapter {
     server.use((connection: Connection, next) => {
       try {
         const { headers, auth } = connection.handshake;
+        // The last key may have been deleted since the transport was let in.
+        const foreign = access.refuseForeign(headers);
+        if (foreign) throw foreign;
         connection.data.caller = access.authenticate(headers, auth.token);
         next();
       } catch (error) {
