@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
@@ -6,5 +7,7 @@ export default defineConfig({
     // End-to-end tests start real servers, which is slow on a busy machine.
     testTimeout: 60_000,
     hookTimeout: 60_000,
+    // They also spend most of their time waiting, so two files at once pay even on two cores.
+    maxWorkers: Math.max(2, Math.min(8, availableParallelism() - 1)),
   },
 });

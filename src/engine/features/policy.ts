@@ -45,8 +45,8 @@ export const policySchema = z.strictObject({
   additionalPluginMetadataKeys: listOf(nameSchema).describe(
     "Descriptor keys to show in each feature's `metadata`.",
   ),
-  bundleOrigins: listOf(originSchema).describe('Where bundles may be downloaded from.'),
-  allowBundleCode: z.boolean().default(false).describe('Whether a bundle may bring code.'),
+  bundleOrigins: listOf(originSchema).describe('Stored only: this release downloads no bundles.'),
+  allowBundleCode: z.boolean().default(false).describe('Stored only: this release downloads no bundles.'),
 });
 
 export type Policy = z.output<typeof policySchema>;
