@@ -120,7 +120,7 @@ export class ContentStore {
       const { type, ...params } = definition as TypedEntry;
       const found = this.code.types.find(ACTIONS, type);
       const isLinked = found !== undefined && (found.owner === null || isRelinked);
-      return isLinked ? { type, params, hooks: found.type.hooks } : { type, params };
+      return isLinked ? { type, params, hooks: found.type.hooks ?? {} } : { type, params };
     });
   }
 
@@ -130,7 +130,7 @@ export class ContentStore {
     if (path === undefined || errors.length > 0) return errors;
     const additions = await runCode(this.project, this.importer, path, owner);
     if (!additions.ok) return [additions.error];
-    const problem = isWanted() ? this.code.add(owner, additions.value) : undefined;
+    const problem = isWanted() ? this.code.add(owner, path, additions.value) : undefined;
     return problem === undefined ? [] : [{ ...problem, file: this.project.nameOf(path) }];
   }
 

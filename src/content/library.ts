@@ -1,13 +1,17 @@
 import { existsSync } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { BoundAction, Observer, PolicyHook } from '../engine/features/hooks.js';
+import type { DefinitionSet } from '../engine/kernel/definition-catalog.js';
 import { errorOf, isError } from '../engine/kernel/findings.js';
 import { NameMap } from '../engine/kernel/name-map.js';
 import { compareNames, foldName } from '../engine/kernel/names.js';
+import type { Owner } from '../engine/kernel/owner.js';
 import { succeed, type Failure, type Result } from '../engine/kernel/result.js';
+import type { Discovered } from '../engine/kernel/world-content.js';
 import { listTags } from '../engine/tags/tag-listing.js';
 import { STOCK_SECTIONS } from '../engine/world/stock.js';
 import { createImporter, type Importer } from './code/importer.js';
+import type { CodeFile } from './code/loaded-code.js';
 import { ContentStore } from './content-store.js';
 import { failureOf } from './diagnostics.js';
 import { discover } from './discovery/discover.js';
@@ -168,6 +172,17 @@ export class ContentLibrary {
   definitions(section: string): DefinitionListing[] | undefined {
     const known = this.sections.find((name) => foldName(name) === foldName(section));
     return known === undefined ? undefined : this.store.catalog.list(known);
+  }
+
+  /** What an owner has in use now. Each part is the same object until it changes. */
+  contentOf(owner: Owner): { definitions: DefinitionSet | undefined; code: CodeFile | undefined } {
+    return { definitions: this.store.catalog.setOf(owner), code: this.store.code.fileOf(owner) };
+  }
+
+  /** The names that worlds need from outside definition files. */
+  discoveredNames(): Omit<Discovered, 'dependencies'> {
+    const { names, redirects } = this.store.discovery;
+    return { declarations: names.all(), redirects: [...redirects] };
   }
 
   #find(name: string): Result<FeaturePlugin, Failure> {

@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { FEATURES } from '../../engine/actions/experiences.js';
 import { isError, quote, warningOf } from '../../engine/kernel/findings.js';
 import { NameIndex } from '../../engine/kernel/name-index.js';
 import { NameMap } from '../../engine/kernel/name-map.js';
@@ -6,7 +7,7 @@ import { compareNames } from '../../engine/kernel/names.js';
 import { succeed, type Result } from '../../engine/kernel/result.js';
 import { declareTag } from '../../engine/tags/tag-name.js';
 import { resolveRedirects } from '../../engine/tags/tag-redirects.js';
-import { FEATURES, STOCK_NAMES } from '../../engine/world/stock.js';
+import { STOCK_NAMES } from '../../engine/world/stock.js';
 import { bounded, type Report } from '../diagnostics.js';
 import type { ProjectFolder } from '../files/project-folder.js';
 import type { Diagnostic, FeaturePlugin } from '../types.js';

@@ -1,6 +1,7 @@
 import type { DefinitionSection } from '../kernel/definition-section.js';
 import { typedEntry, type TypedEntry } from '../kernel/markers.js';
 import { ACTIONS } from './action-type.js';
+import { registriesDeclaredBy } from './add-data-registry.js';
 
 export const actionsSection: DefinitionSection<TypedEntry> = {
   name: ACTIONS,
@@ -8,4 +9,5 @@ export const actionsSection: DefinitionSection<TypedEntry> = {
   shape: 'list',
   schema: typedEntry(ACTIONS),
   onlyInFeatureData: true,
+  declares: registriesDeclaredBy,
 };

@@ -9,5 +9,4 @@ export const externalAction = defineAction({
     class: z.string().min(1).max(1024).describe("The action's class in Unreal."),
     properties: namedRecord(z.unknown()).prefault({}).describe("The action's properties: any data."),
   }),
-  hooks: {},
 });

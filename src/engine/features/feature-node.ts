@@ -21,16 +21,17 @@ export class FeatureNode {
   rank = 0;
 
   target: DestinationState = 'Installed';
+  /** The highest of the holds that worlds have on it. */
+  hold = NO_HOLD;
   ceiling: DestinationState = 'Active';
   mayRetry = false;
   /** While above zero it starts no new leg. */
   brakes = 0;
 
-  /** Where the targets would put it if nothing failed. */
   #wanted = NO_HOLD;
   /** Where it will come to rest, given what has failed. */
   #aim = NO_HOLD;
-  /** Where its dependants need it at this moment. */
+  /** Where its holders need it at this moment. */
   #needed = NO_HOLD;
   #passedOn = '';
 
@@ -41,6 +42,11 @@ export class FeatureNode {
   get isSettled(): boolean {
     if (this.machine.error) return this.#isStuck && this.#isStillAskedFor;
     return !this.machine.leg && this.machine.secured === this.#aim;
+  }
+
+  /** Where the targets and holds would put it if nothing failed. */
+  get wanted(): DestinationState {
+    return this.#wanted;
   }
 
   /** The state for which it needs its dependencies at this moment. */
@@ -57,7 +63,8 @@ export class FeatureNode {
 
   /** Takes in what its dependants need. Returns whether its dependencies must do the same. */
   reconsider(): boolean {
-    let [wanted, aim, needed] = [this.target, this.target, NO_HOLD];
+    const own = higherOf(this.target, this.hold);
+    let [wanted, aim, needed] = [own, own, lowerOf(this.hold, this.ceiling)];
     for (const { node, edge } of this.dependants) {
       wanted = higherOf(wanted, holdAt(node.#wanted, edge));
       aim = higherOf(aim, holdAt(node.outlook, edge));

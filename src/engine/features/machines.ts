@@ -20,6 +20,10 @@ export interface MachineStatus {
   readonly secured: DestinationState;
   /** Where it could stop soonest. */
   readonly nextDestination: DestinationState;
+  /** Where it will come to rest. */
+  readonly outlook: DestinationState;
+  /** Where it would, if nothing failed. */
+  readonly wanted: DestinationState;
   readonly isSettled: boolean;
 }
 
@@ -61,6 +65,10 @@ export class FeatureMachines {
 
   setTarget(name: string, target: DestinationState): void {
     this.#touch(name).target = target;
+  }
+
+  setHold(name: string, hold: DestinationState): void {
+    this.#touch(name).hold = hold;
   }
 
   /** Caps a feature whatever holds it. Those that require it must be capped too. */
@@ -113,7 +121,15 @@ export class FeatureMachines {
     const node = this.#node(name);
     const { state, error, secured, leg } = node.machine;
     const isSettled = !this.#dirty.has(node) && node.isSettled;
-    return { state, error, secured, nextDestination: leg?.to ?? secured, isSettled };
+    return {
+      state,
+      error,
+      secured,
+      nextDestination: leg?.to ?? secured,
+      outlook: node.outlook,
+      wanted: node.wanted,
+      isSettled,
+    };
   }
 
   holdersOf(name: string): Holder[] {

@@ -27,7 +27,7 @@ export function previewMoves(
 
   for (const node of affected.toSorted((a, b) => b.rank - a.rank)) {
     const { state, secured, error } = node.machine;
-    let to = targets.get(node.name) ?? node.target;
+    let to = higherOf(targets.get(node.name) ?? node.target, node.hold);
     for (const { node: dependant, edge } of node.dependants) {
       to = higherOf(to, holdAt(rests.get(dependant) ?? dependant.outlook, edge));
     }

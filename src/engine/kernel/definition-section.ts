@@ -1,9 +1,13 @@
 import type * as z from 'zod';
 import type { Finding } from './findings.js';
 import type { DeclaredName } from './name-index.js';
+import type { Owner } from './owner.js';
 
 export interface CheckContext {
   readonly name: string;
+  readonly owner: Owner;
+  /** Base content's linked definitions of a list section. */
+  listBase(this: void, section: string): readonly unknown[];
   /** A linked definition of a map section. Undefined when that one has errors of its own. */
   find(section: string, name: string): unknown;
 }

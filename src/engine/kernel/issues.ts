@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { didYouMean } from './names.js';
-import type { Result } from './result.js';
-import { pathOfIssue, type ValuePath } from './schemas.js';
+import { refuse, type Refused, type Result } from './result.js';
+import { formatPath, pathOfIssue, type ValuePath } from './schemas.js';
 
 /** One thing that is wrong with a value, and where in it. */
 export interface Issue {
@@ -10,6 +10,8 @@ export interface Issue {
 }
 
 const MOST_UNKNOWN_FIELDS_NAMED = 20;
+const MOST_ERRORS_LISTED = 50;
+const MOST_ERRORS_IN_DETAIL = 3;
 
 /** Parses with Zod, and words the issues for people: each unknown field gets its own, with a near miss. */
 export function parseValue<Schema extends z.ZodType>(
@@ -20,6 +22,26 @@ export function parseValue<Schema extends z.ZodType>(
   return parsed.success
     ? { ok: true, value: parsed.data }
     : { ok: false, error: parsed.error.issues.flatMap(toIssues) };
+}
+
+/** Like `parseValue`, for a request. */
+export function parseRequest<Schema extends z.ZodType>(
+  schema: Schema,
+  input: unknown,
+): Result<z.output<Schema>> {
+  const parsed = parseValue(schema, input);
+  return parsed.ok ? parsed : refuseInvalid(parsed.error);
+}
+
+export function refuseInvalid(issues: readonly Issue[]): Refused {
+  const errors = issues
+    .slice(0, MOST_ERRORS_LISTED)
+    .map(({ path, message }) => ({ path: formatPath(path), message }));
+  const named = errors
+    .slice(0, MOST_ERRORS_IN_DETAIL)
+    .map(({ path, message }) => (path ? `${path}: ${message}` : message));
+  if (issues.length > named.length) named.push(`and ${issues.length - named.length} more`);
+  return refuse('invalid_request', named.join('; '), { errors });
 }
 
 function wordIssue(issue: z.core.$ZodRawIssue): string | undefined {

@@ -1,12 +1,13 @@
 import type { DefinitionCatalog, DefinitionSet, LinkedDefinition } from './definition-catalog.js';
-import { errorOf, isError, quote, type FileFinding } from './findings.js';
-import { link, type LinkScope, type TableResult } from './linker.js';
+import { errorOf, isError, quote, type FileFinding, type Finding } from './findings.js';
+import { link, type LinkScope, type PendingCheck, type TableResult } from './linker.js';
 import { NameIndex, type Declaration } from './name-index.js';
 import { foldName } from './names.js';
 import { isSameOwner } from './owner.js';
 import type { ParsedDefinition } from './parse-definitions.js';
 import { Resolver, type Viewpoint } from './resolver.js';
 import { succeed } from './result.js';
+import type { ValuePath } from './schemas.js';
 import type { TableFormat } from './table.js';
 
 export interface LinkSurroundings extends Viewpoint {
@@ -23,6 +24,12 @@ export interface LinkedDefinitions {
   readonly hasDeferred: boolean;
 }
 
+interface Complete {
+  readonly source: ParsedDefinition;
+  readonly linked: LinkedDefinition;
+  readonly checks: readonly PendingCheck[];
+}
+
 /** Links all of one owner's definitions. They may refer to each other in any order. */
 export function linkDefinitions(
   definitions: readonly ParsedDefinition[],
@@ -33,7 +40,7 @@ export function linkDefinitions(
   const resolver = new Resolver(surroundings, [discovered, catalog.names, new NameIndex(declarations)]);
   const findings = duplicatesIn(definitions, surroundings);
   const sections = new Map<string, LinkedDefinition[]>();
-  const complete: [ParsedDefinition, LinkedDefinition][] = [];
+  const complete: Complete[] = [];
   let hasDeferred = false;
 
   for (const source of definitions) {
@@ -55,11 +62,11 @@ export function linkDefinitions(
     siblings.push(definition);
     sections.set(section.name, siblings);
     if (linked.hasDeferred) hasDeferred = true;
-    else complete.push([source, definition]);
+    else complete.push({ source, linked: definition, checks: linked.checks });
   }
   return {
     set: { owner, sections, declarations },
-    findings: [...findings, ...runChecks(complete, catalog)],
+    findings: [...findings, ...runChecks(complete, surroundings, sections)],
     hasDeferred,
   };
 }
@@ -100,19 +107,27 @@ function duplicatesIn(
 }
 
 function runChecks(
-  complete: readonly [ParsedDefinition, LinkedDefinition][],
-  catalog: DefinitionCatalog,
+  complete: readonly Complete[],
+  { catalog, owner }: LinkSurroundings,
+  sections: DefinitionSet['sections'],
 ): FileFinding[] {
-  const own = new Map(complete.map(([{ section }, linked]) => [fullName(section.name, linked.name), linked]));
+  const own = new Map(
+    complete.map(({ source, linked }) => [fullName(source.section.name, linked.name), linked]),
+  );
+  const base = owner === null ? sections : catalog.setOf(null)?.sections;
   const find = (section: string, name: string): unknown =>
     (own.get(fullName(section, name)) ?? catalog.find(section, name))?.definition;
-  return complete.flatMap(([{ section, key, file }, { name, definition }]) =>
-    (section.check?.(definition, { name, find }) ?? []).map((finding) => ({
-      ...finding,
-      file,
-      path: [section.name, key, ...finding.path],
-    })),
-  );
+  const listBase = (section: string): unknown[] =>
+    (base?.get(section) ?? []).map(({ definition }) => definition);
+  return complete.flatMap(({ source: { section, key, file }, linked, checks }) => {
+    const context = { name: linked.name, owner, find, listBase };
+    const at = (start: ValuePath, findings: Finding[] = []): FileFinding[] =>
+      findings.map((finding) => ({ ...finding, file, path: [...start, ...finding.path] }));
+    return [
+      ...at([section.name, key], section.check?.(linked.definition, context)),
+      ...checks.flatMap(({ type, fields, path }) => at(path, type.check?.(fields, context))),
+    ];
+  });
 }
 
 function fullName(section: string, name: string): string {

@@ -16,12 +16,20 @@ export interface LinkScope {
   readTable(path: string, format: TableFormat): TableResult;
 }
 
+/** A typed entry's own check, which has to wait until everything is linked. */
+export interface PendingCheck {
+  readonly type: EntryType;
+  readonly fields: unknown;
+  readonly path: ValuePath;
+}
+
 export interface Linked {
   /** Plain data. To be trusted only when no finding is an error. */
   readonly value: unknown;
   readonly findings: readonly Finding[];
   /** Some entries are still as they were written, because their type is deferred. */
   readonly hasDeferred: boolean;
+  readonly checks: readonly PendingCheck[];
 }
 
 // Files are bounded as they are read. This stops a project's schema that returns a loop.
@@ -32,11 +40,12 @@ const PLAIN_TYPES: ReadonlySet<string> = new Set(['string', 'number', 'boolean',
 export function link(parsed: unknown, path: ValuePath, scope: LinkScope): Linked {
   const linker = new Linker(scope);
   const value = linker.link(parsed, path);
-  return { value, findings: linker.findings, hasDeferred: linker.hasDeferred };
+  return { value, findings: linker.findings, hasDeferred: linker.hasDeferred, checks: linker.checks };
 }
 
 class Linker {
   readonly findings: Finding[] = [];
+  readonly checks: PendingCheck[] = [];
   hasDeferred = false;
 
   constructor(private readonly scope: LinkScope) {}
@@ -103,7 +112,9 @@ class Linker {
         return undefined;
       }
       if (!isPlainObject(parsed.value)) throw new TypeError('It must give an object.');
-      return { ...this.#linkFields(parsed.value, path), type: name };
+      const linked = this.#linkFields(parsed.value, path);
+      if (resolved.value.check) this.checks.push({ type: resolved.value, fields: linked, path });
+      return { ...linked, type: name };
     } catch (thrown) {
       const message = `The schema of ${quote(name)} failed: ${describeThrown(thrown)}`;
       return this.#report(errorOf('invalid_schema', message), path);

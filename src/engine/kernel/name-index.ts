@@ -46,6 +46,10 @@ export class NameIndex {
     return [...(this.#sections.get(section)?.get(name)?.values() ?? [])].flat();
   }
 
+  all(): Declaration[] {
+    return [...this.#sections.keys()].flatMap((section) => [...this.declarationsOf(section)]);
+  }
+
   *declarationsOf(section: string): Generator<Declaration> {
     for (const [, owners] of this.#sections.get(section) ?? []) {
       for (const declarations of owners.values()) yield* declarations;

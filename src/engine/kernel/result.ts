@@ -26,6 +26,16 @@ export function refuse(code: string, detail: string, fields?: Readonly<Record<st
   return { ok: false, error: { ...fields, code, detail } };
 }
 
+export function mapResult<From, To>(result: Result<From>, map: (value: From) => To): Result<To> {
+  return result.ok ? succeed(map(result.value)) : result;
+}
+
+/** For callers outside the engine, who expect an exception. The error carries the refusal's `code`. */
+export function valueOf<Value>(result: Result<Value>): Value {
+  if (result.ok) return result.value;
+  throw Object.assign(new Error(result.error.detail), { code: result.error.code });
+}
+
 /** Project code may throw anything, even a value that cannot be turned into text. */
 export function describeThrown(thrown: unknown): string {
   try {

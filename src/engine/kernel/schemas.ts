@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { didYouMean, foldName } from './names.js';
+import { isList, isPlainObject } from './plain-data.js';
 
 export const idSchema = z
   .string()
@@ -57,4 +58,25 @@ export function formatPath(path: ValuePath): string {
   return path
     .map((key, index) => (typeof key === 'number' ? `[${key}]` : index === 0 ? key : `.${key}`))
     .join('');
+}
+
+/** Any data that JSON can hold. Infinity could not be stored, so it is refused. */
+export const jsonSchema: z.ZodType = z
+  .unknown()
+  .refine(isStorable, 'Expected data that JSON can hold, with finite numbers only.');
+
+function isStorable(root: unknown): boolean {
+  const pending = [root];
+  while (pending.length > 0) {
+    const value = pending.pop();
+    if (isList(value) || isPlainObject(value)) for (const child of Object.values(value)) pending.push(child);
+    else if (
+      value !== null &&
+      typeof value !== 'string' &&
+      typeof value !== 'boolean' &&
+      !Number.isFinite(value)
+    )
+      return false;
+  }
+  return true;
 }

@@ -1,4 +1,6 @@
 import type * as z from 'zod';
+import type { CheckContext } from './definition-section.js';
+import type { Finding } from './findings.js';
 import { NameMap } from './name-map.js';
 import { isSameOwner, type Owner } from './owner.js';
 
@@ -8,6 +10,8 @@ export interface EntryType<Fields = unknown> {
   readonly description?: string;
   /** Of the entry's fields, without `type`. */
   readonly schema: z.ZodType<Fields>;
+  /** Runs once the entry's definition is fully linked. Paths start at the entry. */
+  check?(fields: Fields, context: CheckContext): Finding[];
 }
 
 export interface OwnedType<Type = EntryType> {

@@ -1,21 +1,22 @@
 import * as z from 'zod';
-import type { ActionParams, ActionType } from '../actions/action-type.js';
-import type { ActionHookName, ActionHooks, Observer, PolicyHook } from '../features/hooks.js';
+import type { ActionParams } from '../actions/action-type.js';
+import type { BehaviourParams } from '../components/behaviour.js';
+import type { Observer, PolicyHook } from '../features/hooks.js';
 import { quote } from '../kernel/findings.js';
 import { parseValue } from '../kernel/issues.js';
 import { reference } from '../kernel/markers.js';
 import { didYouMean, foldName } from '../kernel/names.js';
 import type { Owner } from '../kernel/owner.js';
-import { formatPath, namedRecord, nameSchema } from '../kernel/schemas.js';
+import { formatPath } from '../kernel/schemas.js';
 import type { EntryType, TypesByKind } from '../kernel/type-registry.js';
+import {
+  actionOptionsSchema,
+  behaviourOptionsSchema,
+  functionSchema,
+  type ActionOptions,
+  type BehaviourOptions,
+} from './project-types.js';
 import { REFERABLE_SECTIONS, type TypeKinds } from './stock.js';
-
-export interface ActionOptions<Params> extends ActionHooks<Params> {
-  readonly name: string;
-  readonly description?: string;
-  /** Of the action's fields, without `type`. Left out, any fields are accepted. */
-  readonly schema?: z.ZodType<Params>;
-}
 
 /** What the default export of `Source/gameplay.js` is handed. */
 export interface ProjectRegistry {
@@ -23,6 +24,7 @@ export interface ProjectRegistry {
   readonly z: typeof z;
   readonly reference: (section: string) => z.ZodType<string, string>;
   readonly addAction: <Params = ActionParams>(options: ActionOptions<Params>) => void;
+  readonly addBehaviour: <Params = BehaviourParams>(options: BehaviourOptions<Params>) => void;
   readonly addObserver: (observer: Observer) => void;
   /** For the project's code only. */
   readonly setPolicyHook: (hook: PolicyHook) => void;
@@ -34,47 +36,19 @@ export interface CodeAdditions {
   readonly policyHook?: PolicyHook;
 }
 
-function functionSchema<Signature>(): z.ZodType<Signature> {
-  return z.custom<Signature>((value) => typeof value === 'function', 'Expected a function.');
-}
-
-const hookSchema = functionSchema<ActionHooks<ActionParams>['onLoading']>().optional();
-
-const actionOptionsSchema = z.strictObject({
-  name: nameSchema,
-  description: z.string().optional(),
-  schema: z
-    .custom<z.ZodType<ActionParams>>(
-      (value) => value instanceof z.ZodType,
-      'Expected a Zod schema, such as z.strictObject({ … }).',
-    )
-    .optional(),
-  ...({
-    onRegistering: hookSchema,
-    onLoading: hookSchema,
-    onActivating: hookSchema,
-    onActivated: hookSchema,
-    onDeactivating: hookSchema,
-    onUnloading: hookSchema,
-    onUnregistering: hookSchema,
-  } satisfies Record<ActionHookName, unknown>),
-});
-
 /** Runs a project's or a feature's default export, and gathers what it adds. Throws what it throws. */
 export async function collectAdditions(
   owner: Owner,
   setUp: (registry: ProjectRegistry) => unknown,
 ): Promise<CodeAdditions> {
-  const actions: ActionType[] = [];
+  const types: { [Kind in keyof TypeKinds]: TypeKinds[Kind][] } = { actions: [], behaviours: [] };
   const observers: Observer[] = [];
   let policyHook: PolicyHook | undefined;
   await setUp({
     z,
     reference: checkedReference,
-    addAction(options) {
-      const { name, description, schema, ...hooks } = checked('addAction', actionOptionsSchema, options);
-      addOnce('addAction', actions, { name, description, schema: schema ?? namedRecord(z.unknown()), hooks });
-    },
+    addAction: adder('addAction', actionOptionsSchema, types.actions),
+    addBehaviour: adder('addBehaviour', behaviourOptionsSchema, types.behaviours),
     addObserver(observer) {
       observers.push(checked('addObserver', functionSchema<Observer>(), observer));
     },
@@ -86,7 +60,8 @@ export async function collectAdditions(
     },
   });
   // Copies, so that code which keeps the registry cannot add to them later.
-  return { types: { actions: [...actions] }, observers: [...observers], policyHook };
+  const copies = Object.fromEntries(Object.entries(types).map(([kind, list]) => [kind, [...list]]));
+  return { types: copies as typeof types, observers: [...observers], policyHook };
 }
 
 /** Project code is plain JavaScript, so no compiler has checked its arguments. */
@@ -106,9 +81,15 @@ function checkedReference(argument: string): z.ZodType<string, string> {
   throw new TypeError(`reference: Nothing can refer to ${quote(section)}.${hint}`);
 }
 
-function addOnce<Type extends EntryType>(method: string, types: Type[], type: Type): void {
-  if (types.some(({ name }) => foldName(name) === foldName(type.name))) {
-    throw new Error(`${method}: ${quote(type.name)} is added twice.`);
-  }
-  types.push(type);
+function adder<Type extends EntryType>(
+  method: string,
+  schema: z.ZodType<Type>,
+  types: Type[],
+): (options: unknown) => void {
+  return (options) => {
+    const type = checked(method, schema, options);
+    if (types.some(({ name }) => foldName(name) === foldName(type.name)))
+      throw new Error(`${method}: ${quote(type.name)} is added twice.`);
+    types.push(type);
+  };
 }

@@ -1,26 +1,61 @@
 /** Everything that a project has before it adds anything. A new section or type is one line here. */
 import type { ActionType } from '../actions/action-type.js';
 import { actionsSection } from '../actions/actions-section.js';
+import { addComponentsAction } from '../actions/add-components.js';
+import { addDataRegistrySourceAction } from '../actions/add-data-registry-source.js';
+import { addDataRegistryAction } from '../actions/add-data-registry.js';
+import { addGameplayCuesAction } from '../actions/add-gameplay-cues.js';
+import { addInputMappingsAction } from '../actions/add-input-mappings.js';
+import { addWidgetsAction } from '../actions/add-widgets.js';
+import { dataRegistriesSection } from '../actions/data-registries.js';
+import { actionSetsSection, experiencesSection, FEATURES } from '../actions/experiences.js';
 import { externalAction } from '../actions/external.js';
+import { actorClassTree } from '../actors/actor-classes.js';
+import type { BehaviourType } from '../components/behaviour.js';
+import { componentClassesSection } from '../components/class-checks.js';
+import { componentClassTree } from '../components/component-classes.js';
+import { DEFAULT_INIT_STATES, initStatesSection } from '../components/init-order.js';
 import type { DefinitionSection } from '../kernel/definition-section.js';
 import type { Declaration } from '../kernel/name-index.js';
 import type { TypesByKind } from '../kernel/type-registry.js';
 import { declareTag, TAGS } from '../tags/tag-name.js';
 import { tagTablesSection } from '../tags/tag-tables-section.js';
 import { tagsSection } from '../tags/tags-section.js';
+import { actorClassesSection } from './actor-definitions.js';
+import { addActorsAction } from './add-actors.js';
+import { addCheatsAction } from './add-cheats.js';
 
 export type TypeKinds = {
   actions: ActionType;
+  behaviours: BehaviourType;
 };
 
-export const STOCK_SECTIONS: readonly DefinitionSection[] = [tagsSection, tagTablesSection, actionsSection];
+export const STOCK_SECTIONS: readonly DefinitionSection[] = [
+  tagsSection,
+  tagTablesSection,
+  initStatesSection,
+  actorClassesSection,
+  componentClassesSection,
+  dataRegistriesSection,
+  experiencesSection,
+  actionSetsSection,
+  actionsSection,
+];
 
 export const STOCK_TYPES: TypesByKind<TypeKinds> = {
-  actions: [externalAction],
+  actions: [
+    addComponentsAction,
+    addActorsAction,
+    addDataRegistryAction,
+    addDataRegistrySourceAction,
+    addWidgetsAction,
+    addInputMappingsAction,
+    addGameplayCuesAction,
+    addCheatsAction,
+    externalAction,
+  ],
+  behaviours: [],
 };
-
-/** Discovery declares each feature's name here, so that any definition may name any feature. */
-export const FEATURES = 'features';
 
 /** What `reference` can point to. */
 export const REFERABLE_SECTIONS: readonly string[] = [
@@ -29,13 +64,12 @@ export const REFERABLE_SECTIONS: readonly string[] = [
   ...STOCK_SECTIONS.filter(({ shape }) => shape === 'map').map(({ name }) => name),
 ];
 
-const DEFAULT_INIT_STATES = [
-  'InitState.Spawned',
-  'InitState.DataAvailable',
-  'InitState.DataInitialized',
-  'InitState.GameplayReady',
+export const STOCK_NAMES: readonly Declaration[] = [
+  ...DEFAULT_INIT_STATES.flatMap((name) => declareTag({ name, comment: '' })).map((declared) => ({
+    ...declared,
+    owner: null,
+    implied: true,
+  })),
+  ...actorClassTree.declarations,
+  ...componentClassTree.declarations,
 ];
-
-export const STOCK_NAMES: readonly Declaration[] = DEFAULT_INIT_STATES.flatMap((name) =>
-  declareTag({ name, comment: '' }).map((declared) => ({ ...declared, owner: null, implied: true })),
-);

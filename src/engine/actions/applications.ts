@@ -1,0 +1,199 @@
+import * as z from 'zod';
+import { foldName } from '../kernel/names.js';
+import { recordSchema, type Collection } from '../kernel/records.js';
+import { describeThrown, type Failure } from '../kernel/result.js';
+import { jsonSchema, namedRecord, nameSchema } from '../kernel/schemas.js';
+import type { ActionPlan, Applicant, PlannedPart } from './action-plans.js';
+import { ACTIONS, type ActionLayers, type ActionType } from './action-type.js';
+
+const appliedPartSchema = z.strictObject({
+  source: z.int(),
+  type: nameSchema,
+  fingerprint: z.string(),
+  /** Kept only for a type with an `undo` of its own. */
+  undo: z.strictObject({ part: namedRecord(jsonSchema), state: jsonSchema }).optional(),
+});
+
+const applicationSchema = recordSchema.extend({
+  kind: z.enum(['feature', 'experience']),
+  name: nameSchema,
+  parts: z.array(appliedPartSchema),
+});
+
+type AppliedPart = z.output<typeof appliedPartSchema>;
+
+/** A feature's or an experience's actions, as they stand in one world. */
+export type Application = z.output<typeof applicationSchema>;
+
+/** Applies and undoes actions, and records which are in place. A world has one application for its experience. */
+export class Applications {
+  readonly #applications: Collection<Application>;
+  /** The plan that each was last brought in line with, so that an unchanged one costs nothing. */
+  readonly #plans = new Map<Application, ActionPlan>();
+
+  constructor(private readonly layers: ActionLayers) {
+    this.#applications = layers.kernel.records.claim('applications', applicationSchema);
+    for (const application of this.all()) this.#label(application, application.parts);
+  }
+
+  /** In the order in which they were applied. */
+  all(): Application[] {
+    return [...this.#applications.values()];
+  }
+
+  find(applicant: Applicant): Application | undefined {
+    return this.#applications.get(idOf(applicant));
+  }
+
+  /**
+   * Brings an applicant's actions in line with a plan. New parts go in before old ones come out, so what
+   * both give never blinks. If one fails, the new ones are undone and the failure is returned.
+   */
+  converge(applicant: Applicant, plan: ActionPlan): Failure | undefined {
+    const { kernel } = this.layers;
+    let application = this.find(applicant);
+    if (application?.name === applicant.name && this.#plans.get(application) === plan) return undefined;
+
+    const stale = [...(application?.parts ?? [])];
+    const kept = new Map<PlannedPart, AppliedPart>();
+    for (const planned of plan.flat()) {
+      const index = stale.findIndex(({ fingerprint }) => fingerprint === planned.fingerprint);
+      const [applied] = index < 0 ? [] : stale.splice(index, 1);
+      if (!applied) continue;
+      kept.set(planned, applied);
+      this.#typeOf(planned)?.inWorld?.resume?.(planned.part, this.layers, applied.source);
+    }
+    if (application) this.#vacate(application, stale);
+
+    const parts: AppliedPart[] = [];
+    const failure = this.#applyAll(applicant, plan, kept, parts);
+    if (failure) {
+      this.#undo(
+        applicant,
+        parts.filter((part) => !application?.parts.includes(part)),
+      );
+      return failure;
+    }
+    this.#undo(
+      applicant,
+      stale.filter((part) => application?.parts.includes(part)),
+    );
+    application ??= this.#applications.add({
+      id: idOf(applicant),
+      serial: kernel.nextSerial(),
+      ...applicant,
+      parts,
+    });
+    if (application.name !== applicant.name || !isSameList(application.parts, parts))
+      this.#applications.touch(application);
+    Object.assign(application, { name: applicant.name, parts });
+    this.#label(applicant, parts);
+    this.#plans.set(application, plan);
+    return undefined;
+  }
+
+  /** Takes out now what could not stand beside a successor, other than the parts of `sparing`. */
+  makeWay(application: Application, sparing: ActionPlan = []): void {
+    const spared = new Set(sparing.flat().map(({ fingerprint }) => fingerprint));
+    this.#vacate(
+      application,
+      application.parts.filter(({ fingerprint }) => !spared.has(fingerprint)),
+    );
+  }
+
+  remove(application: Application): void {
+    this.#undo(application, application.parts);
+    this.#applications.delete(application);
+    this.#plans.delete(application);
+  }
+
+  #vacate(application: Application, candidates: readonly AppliedPart[]): void {
+    const exclusive = candidates.filter((part) => this.#typeOf(part)?.inWorld?.isExclusive);
+    if (exclusive.length === 0) return;
+    this.#undo(application, exclusive);
+    application.parts = application.parts.filter((part) => !exclusive.includes(part));
+    this.#applications.touch(application);
+    this.#plans.delete(application);
+  }
+
+  /** Fills `parts` as it goes, so that the caller knows what to undo. */
+  #applyAll(
+    applicant: Applicant,
+    plan: ActionPlan,
+    kept: ReadonlyMap<PlannedPart, AppliedPart>,
+    parts: AppliedPart[],
+  ): Failure | undefined {
+    const { work } = this.layers.kernel;
+    for (const action of plan) {
+      const what = `The action ${action[0]?.type} of ${applicant.name}`;
+      try {
+        work.begin(`${applicant.name}: ${action[0]?.type}`);
+        for (const planned of action) {
+          const applied = kept.get(planned);
+          const refusal = applied ? void parts.push(applied) : this.#apply(applicant, planned, parts);
+          if (refusal) return { code: refusal.code, message: `${what} was refused: ${refusal.message}` };
+        }
+        work.finish();
+      } catch (thrown) {
+        return { code: 'action_failed', message: `${what} threw: ${describeThrown(thrown)}` };
+      }
+    }
+    return undefined;
+  }
+
+  #apply(
+    applicant: Applicant,
+    { type, part, fingerprint }: PlannedPart,
+    parts: AppliedPart[],
+  ): Failure | undefined {
+    const { kernel } = this.layers;
+    const action = this.#typeOf({ type })?.inWorld;
+    if (!action) return { code: 'unknown_type', message: 'The code that defines it is not loaded.' };
+    const applied: AppliedPart = { source: kernel.nextSerial(), type, fingerprint };
+    parts.push(applied);
+    this.#label(applicant, [applied]);
+    const outcome = kernel.sources.as(applied.source, () => action.apply(part, this.layers));
+    if (!outcome.ok) return { code: outcome.error.code, message: outcome.error.detail };
+    if (action.undo) applied.undo = { part, state: outcome.value ?? null };
+    return undefined;
+  }
+
+  /** In reverse. Init states are checked again only once all have gone. */
+  #undo({ kind, name }: Applicant, parts: readonly AppliedPart[]): void {
+    if (parts.length === 0) return;
+    const { kernel } = this.layers;
+    kernel.work.begin(`${name}: teardown`);
+    for (const { source, type, undo } of parts.toReversed()) {
+      try {
+        if (undo)
+          kernel.sources.as(source, () =>
+            this.#typeOf({ type })?.inWorld?.undo?.(undo.part, this.layers, undo.state),
+          );
+      } catch (thrown) {
+        const error = {
+          code: 'action_failed',
+          message: `Undoing the action ${type} threw: ${describeThrown(thrown)}`,
+        };
+        kernel.emit('action.undo-failed', { [kind]: name, error });
+      }
+      kernel.sources.release(source);
+    }
+    kernel.work.finish();
+  }
+
+  #label({ kind, name }: Applicant, parts: readonly AppliedPart[]): void {
+    for (const { source } of parts) this.layers.kernel.sources.label(source, { [kind]: name });
+  }
+
+  #typeOf({ type }: { readonly type: string }): ActionType | undefined {
+    return this.layers.kernel.content.findType<ActionType>(ACTIONS, type);
+  }
+}
+
+function idOf({ kind, name }: Applicant): string {
+  return kind === 'experience' ? kind : `feature:${foldName(name)}`;
+}
+
+function isSameList(first: readonly unknown[], second: readonly unknown[]): boolean {
+  return first.length === second.length && first.every((item, index) => item === second[index]);
+}

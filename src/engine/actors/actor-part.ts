@@ -1,0 +1,38 @@
+import type * as z from 'zod';
+import type { Kernel } from '../kernel/kernel.js';
+import type { Actor } from './actor.js';
+import type { Actors } from './actors.js';
+
+/** One layer's data on each actor. It is stored in the actor's record, and goes with it. */
+export class ActorPart<Data> {
+  constructor(
+    kernel: Kernel,
+    private readonly actors: Actors,
+    private readonly name: string,
+    schema: z.ZodType<Data>,
+    private readonly create: () => Data,
+  ) {
+    for (const actor of actors.all()) {
+      const saved = actor.parts[name];
+      if (saved !== undefined)
+        actor.parts[name] = kernel.records.check(schema, saved, ['actors', actor.id, 'parts', name]);
+    }
+  }
+
+  /** For reading only. */
+  get(actor: Actor): Data | undefined {
+    return actor.parts[this.name] as Data | undefined;
+  }
+
+  /** For changing: it makes the data if need be, and marks the actor to be stored. */
+  edit(actor: Actor): Data {
+    this.actors.touch(actor);
+    return (actor.parts[this.name] ??= this.create()) as Data;
+  }
+
+  clear(actor: Actor): void {
+    if (this.get(actor) === undefined) return;
+    this.actors.touch(actor);
+    Reflect.deleteProperty(actor.parts, this.name);
+  }
+}

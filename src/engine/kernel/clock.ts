@@ -1,0 +1,94 @@
+import type { Header } from './header.js';
+import { MICROSECONDS_PER_SECOND } from './time.js';
+import { TimerQueue, type Deadline, type TimerKind } from './timer-queue.js';
+import type { Work } from './work.js';
+
+/** Something that runs on each tick while it has anything to do. */
+export interface Ticker {
+  readonly name: string;
+  /** How many things the next tick would touch. With none anywhere, ticks are skipped. */
+  load(): number;
+  tick(seconds: number): void;
+}
+
+/** A world's time. It jumps from one thing that is due to the next, so an idle stretch costs nothing. */
+export class Clock {
+  readonly #timers = new TimerQueue();
+  readonly #tickers: Ticker[] = [];
+
+  constructor(
+    private readonly header: Header,
+    private readonly work: Work,
+  ) {}
+
+  get nowUs(): number {
+    return this.header.timeUs;
+  }
+
+  /** When something next happens, or infinity. */
+  get nextDueUs(): number {
+    return Math.min(this.#timers.next?.deadline.atUs ?? Infinity, this.#nextTickUs());
+  }
+
+  /** The caller keeps the deadline in its record, and gives it to `restore` when the world is loaded. */
+  schedule<Owner>(atUs: number, kind: TimerKind<Owner>, owner: Owner): Deadline {
+    const deadline = { atUs, serial: (this.header.lastSerial += 1) };
+    this.#timers.add(deadline, kind, owner);
+    return deadline;
+  }
+
+  restore<Owner>(deadline: Deadline, kind: TimerKind<Owner>, owner: Owner): void {
+    this.#timers.add(deadline, kind, owner);
+  }
+
+  cancel(deadline: Deadline | null | undefined): void {
+    this.#timers.remove(deadline);
+  }
+
+  addTicker(ticker: Ticker): void {
+    this.#tickers.push(ticker);
+  }
+
+  /**
+   * Runs the next timer or tick up to `targetUs`, and returns how much work that was. With none left it
+   * moves to the target and returns 0. At one instant, timers come before the tick.
+   */
+  advanceOnce(targetUs: number): number {
+    const { header, work } = this;
+    const timer = this.#timers.next;
+    const tickUs = this.#nextTickUs();
+    if (timer && timer.deadline.atUs <= Math.min(tickUs, targetUs)) {
+      header.timeUs = Math.max(header.timeUs, timer.deadline.atUs);
+      header.tickedThroughUs = Math.max(header.tickedThroughUs, header.timeUs - 1);
+      this.#timers.remove(timer.deadline);
+      work.begin(timer.kind.name);
+      timer.kind.fire(timer.owner);
+      return 1 + work.finish();
+    }
+    header.timeUs = header.tickedThroughUs = Math.max(header.timeUs, Math.min(tickUs, targetUs));
+    if (tickUs > targetUs) return 0;
+    let done = 1;
+    for (const ticker of this.#tickers) {
+      const load = ticker.load();
+      if (load === 0) continue;
+      work.begin(ticker.name);
+      work.allowFor(load);
+      ticker.tick(1 / header.settings.tickRate);
+      done += load + work.finish();
+    }
+    return done;
+  }
+
+  #nextTickUs(): number {
+    if (!this.#tickers.some((ticker) => ticker.load() > 0)) return Infinity;
+    const { tickedThroughUs, settings } = this.header;
+    for (
+      let tick = Math.floor((tickedThroughUs / MICROSECONDS_PER_SECOND) * settings.tickRate);
+      ;
+      tick += 1
+    ) {
+      const atUs = Math.floor((tick * MICROSECONDS_PER_SECOND) / settings.tickRate);
+      if (atUs > tickedThroughUs) return atUs;
+    }
+  }
+}

@@ -1,0 +1,35 @@
+import type * as z from 'zod';
+import { quote } from './findings.js';
+import { parseValue, type Issue } from './issues.js';
+import { NameMap } from './name-map.js';
+import { didYouMean } from './names.js';
+import { isPlainObject } from './plain-data.js';
+import type { Refused, Result } from './result.js';
+
+export interface ParsedOperation<Operation> {
+  readonly operation: Operation;
+  readonly input: Record<string, unknown>;
+}
+
+/** Commands or queries, by their `type`. */
+export class OperationTable<Operation extends { readonly type: string; readonly schema: z.ZodObject }> {
+  readonly #byType: NameMap<Operation>;
+
+  constructor(readonly all: readonly Operation[]) {
+    this.#byType = new NameMap(all.map((operation) => [operation.type, operation]));
+  }
+
+  parse(given: unknown): Result<ParsedOperation<Operation>, Issue[]> {
+    const { type, ...fields } = isPlainObject(given) ? given : {};
+    if (typeof type !== 'string') return refuseType('Expected an object with a "type".');
+    const operation = this.#byType.get(type);
+    if (!operation)
+      return refuseType(`There is no type ${quote(type)} here.${didYouMean(type, this.#byType.names())}`);
+    const parsed = parseValue(operation.schema, fields);
+    return parsed.ok ? { ok: true, value: { operation, input: parsed.value } } : parsed;
+  }
+}
+
+function refuseType(message: string): Refused<Issue[]> {
+  return { ok: false, error: [{ path: ['type'], message }] };
+}

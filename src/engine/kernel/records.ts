@@ -1,0 +1,138 @@
+import * as z from 'zod';
+import { parseValue, type Issue } from './issues.js';
+import type { ValuePath } from './schemas.js';
+
+/** Every record has these. The serial keeps records in the order of their making, across a reload. */
+export const recordSchema = z.strictObject({ id: z.string().min(1).max(512), serial: z.int().min(0) });
+
+export type WorldRecord = z.output<typeof recordSchema>;
+
+export type RecordsByKind = Readonly<Record<string, readonly WorldRecord[]>>;
+
+export interface RecordChange {
+  readonly kind: string;
+  readonly id: string;
+  /** Absent when it was deleted. */
+  readonly record: WorldRecord | undefined;
+}
+
+/** Thrown while a world is being built from records that cannot be right. */
+export class InvalidRecords extends Error {
+  constructor(readonly issues: readonly Issue[]) {
+    super(issues[0]?.message);
+  }
+}
+
+export function bySerial(first: WorldRecord, second: WorldRecord): number {
+  return first.serial - second.serial;
+}
+
+/** Records of one kind, oldest first. Whoever changes one must `touch` it, or the change is not stored. */
+export class Collection<Item extends WorldRecord> {
+  readonly #items = new Map<string, Item>();
+
+  constructor(
+    saved: readonly Item[],
+    private readonly changed: Set<string> | undefined,
+  ) {
+    for (const item of saved.toSorted(bySerial)) this.#items.set(item.id, item);
+  }
+
+  get size(): number {
+    return this.#items.size;
+  }
+
+  has(id: string): boolean {
+    return this.#items.has(id);
+  }
+
+  get(id: string): Item | undefined {
+    return this.#items.get(id);
+  }
+
+  ids(): IterableIterator<string> {
+    return this.#items.keys();
+  }
+
+  values(): IterableIterator<Item> {
+    return this.#items.values();
+  }
+
+  add(item: Item): Item {
+    this.#items.set(item.id, item);
+    this.touch(item);
+    return item;
+  }
+
+  touch(item: Item): void {
+    this.changed?.add(item.id);
+  }
+
+  delete(item: Item): void {
+    this.#items.delete(item.id);
+    this.touch(item);
+  }
+}
+
+export interface RecordOptions {
+  readonly saved: RecordsByKind;
+  /** Whether the saved records come from outside, and must be checked. */
+  readonly areForeign: boolean;
+  readonly tracksChanges: boolean;
+}
+
+/** All of a world's state but its header, as plain data. */
+export class Records {
+  readonly #kinds = new Map<string, { collection: Collection<WorldRecord>; changed: Set<string> }>();
+  readonly #unclaimed: Map<string, readonly WorldRecord[]>;
+  readonly #areForeign: boolean;
+  readonly #tracksChanges: boolean;
+
+  constructor({ saved, areForeign, tracksChanges }: RecordOptions) {
+    this.#unclaimed = new Map(Object.entries(saved));
+    this.#areForeign = areForeign;
+    this.#tracksChanges = tracksChanges;
+  }
+
+  get unclaimedKinds(): string[] {
+    return [...this.#unclaimed.keys()];
+  }
+
+  /** Each layer claims its kinds as it is built, and gets what was saved of them. */
+  claim<Item extends WorldRecord>(kind: string, schema: z.ZodType<Item>): Collection<Item> {
+    const saved = (this.#unclaimed.get(kind) ?? []).map((record, index) =>
+      this.check(schema, record, [kind, index]),
+    );
+    this.#unclaimed.delete(kind);
+    const changed = new Set(this.#areForeign && this.#tracksChanges ? saved.map(({ id }) => id) : []);
+    const collection = new Collection(saved, this.#tracksChanges ? changed : undefined);
+    if (collection.size < saved.length)
+      throw new InvalidRecords([{ path: [kind], message: 'Two records share an id.' }]);
+    this.#kinds.set(kind, { collection, changed });
+    return collection;
+  }
+
+  /** Saved data, as its schema's type. */
+  check<Value>(schema: z.ZodType<Value>, saved: unknown, path: ValuePath): Value {
+    if (!this.#areForeign) return saved as Value;
+    const parsed = parseValue(schema, saved);
+    if (parsed.ok) return parsed.value;
+    throw new InvalidRecords(parsed.error.map((issue) => ({ ...issue, path: [...path, ...issue.path] })));
+  }
+
+  all(): RecordsByKind {
+    return Object.fromEntries(
+      Array.from(this.#kinds, ([kind, { collection }]) => [kind, [...collection.values()]]),
+    );
+  }
+
+  /** What has changed since this was last called. The records are the live ones: write them out at once. */
+  takeChanges(): RecordChange[] {
+    const changes: RecordChange[] = [];
+    for (const [kind, { collection, changed }] of this.#kinds) {
+      for (const id of changed) changes.push({ kind, id, record: collection.get(id) });
+      changed.clear();
+    }
+    return changes;
+  }
+}

@@ -1,0 +1,80 @@
+import { DefinitionCatalog, type DefinitionSet } from './definition-catalog.js';
+import { NameIndex, type Declaration } from './name-index.js';
+import { NameMap } from './name-map.js';
+import type { Owner } from './owner.js';
+import { TypeRegistry, type EntryType, type TypesByKind } from './type-registry.js';
+
+/** What is known from outside definition files. */
+export interface Discovered {
+  readonly declarations: readonly Declaration[];
+  readonly redirects: readonly (readonly [from: string, to: string])[];
+  readonly dependencies: readonly (readonly [feature: string, dependencies: readonly string[]])[];
+}
+
+type Derivation<Value> = (content: WorldContent, key: string) => Value;
+
+/** The definitions and types that all the worlds of one thread share. */
+export class WorldContent {
+  readonly #catalog = new DefinitionCatalog();
+  readonly #types = new TypeRegistry<Record<string, EntryType>>();
+  readonly #derived = new Map<Derivation<unknown>, Map<string, unknown>>();
+  #discovered = new NameIndex();
+  #redirects = new NameMap<string>();
+  #dependencies = new NameMap<readonly string[]>();
+
+  get catalog(): Pick<DefinitionCatalog, 'find' | 'list' | 'setOf'> {
+    return this.#catalog;
+  }
+
+  setDiscovered({ declarations, redirects, dependencies }: Discovered): void {
+    this.#discovered = new NameIndex(declarations);
+    this.#redirects = new NameMap(redirects);
+    this.#dependencies = new NameMap(dependencies);
+    this.#derived.clear();
+  }
+
+  setDefinitions(owner: Owner, set: DefinitionSet | undefined): void {
+    if (set) this.#catalog.put(set);
+    else this.#catalog.remove(owner);
+    this.#derived.clear();
+  }
+
+  /** A feature's types replace those that it had. */
+  setTypes(owner: Owner, types: TypesByKind<Record<string, EntryType>>): void {
+    if (owner !== null) this.#types.removeOwner(owner);
+    this.#types.add(owner, types);
+    this.#derived.clear();
+  }
+
+  findType<Type extends EntryType>(kind: string, name: string): Type | undefined {
+    return this.#types.find(kind, name)?.type as Type | undefined;
+  }
+
+  dependenciesOf(feature: string): readonly string[] {
+    return this.#dependencies.get(feature) ?? [];
+  }
+
+  redirect(name: string): string {
+    return this.#redirects.get(name) ?? name;
+  }
+
+  /** The declared spelling of a name, wherever it was declared. */
+  declaredName(section: string, name: string): string | undefined {
+    const found = [...this.#discovered.find(section, name), ...this.#catalog.names.find(section, name)];
+    return (found.find(({ implied }) => !implied) ?? found[0])?.name;
+  }
+
+  *declarationsOf(section: string): Generator<Declaration> {
+    yield* this.#discovered.declarationsOf(section);
+    yield* this.#catalog.names.declarationsOf(section);
+  }
+
+  /** Remembers what `derivation` makes of a key until the content changes. Keys must not come straight from users. */
+  derive<Value>(derivation: Derivation<Value>, key: string): Value {
+    let values = this.#derived.get(derivation);
+    if (!values) this.#derived.set(derivation, (values = new Map<string, unknown>()));
+    let value = values.get(key);
+    if (value === undefined) values.set(key, (value = derivation(this, key)));
+    return value as Value;
+  }
+}

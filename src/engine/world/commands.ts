@@ -1,0 +1,54 @@
+/** Everything that can be asked of a world. A new command or query is one line here. */
+import { getRegistryRow, listRegistryRows } from '../actions/data-registries.js';
+import { setExperience } from '../actions/set-experience.js';
+import { destroyActor, getActor, listActors } from '../actors/actor-commands.js';
+import * as components from '../components/component-commands.js';
+import * as initStates from '../components/init-state-commands.js';
+import type { Command, Query } from '../kernel/command.js';
+import { OperationTable } from '../kernel/operation-table.js';
+import { spawnActor, updateActor } from './actor-definitions.js';
+import { listCheats, runCheat, type CommandRunner } from './cheats.js';
+import type { WorldLayers } from './layers.js';
+import { step } from './step.js';
+import { getScene, getSnapshot, getWorld } from './world-queries.js';
+
+export const COMMANDS = new OperationTable<Command<WorldLayers & CommandRunner>>([
+  step,
+  setExperience,
+  runCheat,
+  spawnActor,
+  updateActor,
+  destroyActor,
+  components.updateComponent,
+  components.addReceiver,
+  components.removeReceiver,
+  components.sendExtensionEvent,
+  components.addComponentRequest,
+  components.releaseComponentRequest,
+  components.addExtensionHandler,
+  components.releaseExtensionHandler,
+  initStates.setInitState,
+  initStates.removeInitState,
+  initStates.addInitState,
+]);
+
+/** Those that cheats and a project's code may run. */
+export const NESTABLE_COMMANDS = new OperationTable(
+  COMMANDS.all.filter(({ isLong, onlyForOperators }) => !isLong && !onlyForOperators),
+);
+
+export const QUERIES = new OperationTable<Query<WorldLayers>>([
+  getWorld,
+  getScene,
+  getSnapshot,
+  getActor,
+  listActors,
+  components.getComponentRequest,
+  components.listComponentRequests,
+  components.listExtensionHandlers,
+  initStates.getInitStates,
+  initStates.listInitStates,
+  listRegistryRows,
+  getRegistryRow,
+  listCheats,
+]);

@@ -1,0 +1,34 @@
+import type { Kernel, KernelParts } from '../kernel/kernel.js';
+import { valueOf, type Result } from '../kernel/result.js';
+import { BudgetSpent, type WorldReader } from '../kernel/script-world.js';
+import { toSeconds } from '../kernel/time.js';
+
+interface ScriptTarget {
+  readonly id: string;
+  kernel(): Kernel;
+  read(query: unknown): Result<unknown>;
+  runNested(command: unknown): Result<unknown>;
+}
+
+/** What a project's code is handed. Data is copied both ways, so that it can change a world only by commands. */
+export function createScripts(target: ScriptTarget): KernelParts['scripts'] {
+  const reader: WorldReader = {
+    id: target.id,
+    get time() {
+      return toSeconds(target.kernel().header.timeUs);
+    },
+    get settings() {
+      return structuredClone(target.kernel().header.settings);
+    },
+    read: (query) => structuredClone(valueOf(target.read(query))),
+  };
+  const writer = Object.assign(Object.create(reader) as WorldReader, {
+    random: (): number => target.kernel().random(),
+    run(command: { readonly type: string }): unknown {
+      if (!target.kernel().work.spend(command.type))
+        throw new BudgetSpent('The work budget is spent (--max-command-work).');
+      return structuredClone(valueOf(target.runNested(structuredClone(command))));
+    },
+  });
+  return { reader, writer };
+}
