@@ -1,6 +1,4 @@
 import * as z from 'zod';
-import { formatPath } from '../engine/kernel/schemas.js';
-import type { Issue } from '../engine/kernel/issues.js';
 import type { Refusal } from '../engine/kernel/result.js';
 
 /** Every code that a refusal can have, with its HTTP status. A released code is kept for good. */
@@ -11,20 +9,27 @@ export const PROBLEMS = {
   not_found: { status: 404, title: 'The path names nothing' },
   already_exists: { status: 409, title: 'That id is taken' },
   already_issued: { status: 409, title: 'The secret was shown once and cannot be shown again' },
+  feature_inactive: { status: 409, title: 'Its feature is not active in this world' },
   feature_in_use: { status: 409, title: "Another feature's target needs this one" },
+  init_state_backwards: { status: 409, title: 'An init state cannot go back' },
   not_a_bundle: { status: 409, title: 'The feature is part of the project' },
+  not_manual: { status: 409, title: 'The world runs in real time' },
   policy_denied: { status: 409, title: 'The policy denies this' },
   superseded: { status: 409, title: 'A newer request turned the machine away' },
+  world_stopped: { status: 409, title: 'The world has stopped' },
   cursor_expired: { status: 410, title: 'The cursor is not in the history that is kept' },
   precondition_failed: { status: 412, title: 'It was edited since that ETag' },
   too_large: { status: 413, title: 'A size limit was passed' },
+  experience_failed: { status: 422, title: 'The experience did not load' },
   idempotency_conflict: { status: 422, title: 'The idempotency key was used for another request' },
+  invalid_component_request: { status: 422, title: 'The component cannot go on that class' },
   invalid_project: { status: 422, title: "The project's files cannot be read" },
+  step_limit: { status: 422, title: 'The step was cut short' },
   transition_failed: { status: 422, title: 'The feature failed on its way' },
   unknown_reference: { status: 422, title: 'The body names something that does not exist' },
   rate_limited: { status: 429, title: 'Too many requests' },
   internal_error: { status: 500, title: 'The server has a bug' },
-  not_ready: { status: 503, title: 'The server is starting or stopping' },
+  not_ready: { status: 503, title: 'The server or the world is starting or stopping' },
   storage_unavailable: { status: 503, title: 'The database cannot be written' },
 } as const;
 
@@ -49,22 +54,8 @@ export const problemSchema = z
 
 export type Problem = z.output<typeof problemSchema>;
 
-const MOST_ERRORS_LISTED = 50;
-const MOST_ERRORS_IN_DETAIL = 3;
-
 export function toProblem(refusal: Refusal): Problem {
   const { status, title } =
     PROBLEMS[Object.hasOwn(PROBLEMS, refusal.code) ? (refusal.code as ProblemCode) : 'internal_error'];
   return { type: `urn:gameplane:problem:${refusal.code}`, title, status, ...refusal };
-}
-
-export function invalidRequest(issues: readonly Issue[]): Refusal {
-  const errors = issues
-    .slice(0, MOST_ERRORS_LISTED)
-    .map(({ path, message }) => ({ path: formatPath(path), message }));
-  const named = errors
-    .slice(0, MOST_ERRORS_IN_DETAIL)
-    .map(({ path, message }) => (path ? `${path}: ${message}` : message));
-  if (issues.length > named.length) named.push(`and ${issues.length - named.length} more`);
-  return { code: 'invalid_request', detail: named.join('; '), errors };
 }

@@ -18,6 +18,8 @@ export interface Route {
   readonly params?: z.ZodObject;
   readonly query?: z.ZodObject;
   readonly body?: z.ZodType;
+  /** Shown in place of `body`, whose parts are checked later, one by one. */
+  readonly documentedBody?: z.ZodType;
   /** An empty body otherwise counts as `{}`, which here would wipe what is stored. */
   readonly bodyIsRequired?: true;
   /** Without one, the answer is 204. */

@@ -7,6 +7,11 @@ import { projectRoutes } from './project.js';
 import type { Route } from './route.js';
 import { streamRoutes } from './streams.js';
 import { targetRoutes } from './targets.js';
+import { actorRoutes } from './worlds/actors.js';
+import { componentRoutes } from './worlds/components.js';
+import { getInitStatesRoute, initStateRoutes } from './worlds/init-states.js';
+import { worldStateRoutes } from './worlds/world-state.js';
+import { worldRoutes } from './worlds/worlds.js';
 
 /** Every route, under the heading that the docs give it. Its key is its operation id. */
 export const ROUTE_GROUPS: Readonly<Record<string, Readonly<Record<string, Route>>>> = {
@@ -14,6 +19,10 @@ export const ROUTE_GROUPS: Readonly<Record<string, Readonly<Record<string, Route
   Targets: targetRoutes,
   Changes: changeRoutes,
   Events: streamRoutes,
+  Worlds: { ...worldRoutes, ...worldStateRoutes },
+  Actors: actorRoutes,
+  Components: componentRoutes,
+  'Init states': { ...initStateRoutes, getInitStates: getInitStatesRoute },
   Policy: policyRoutes,
   Project: projectRoutes,
   Keys: keyRoutes,

@@ -1,17 +1,26 @@
 import * as z from 'zod';
-import { caselessEnum } from '../engine/kernel/schemas.js';
+import { caselessEnum, nameSchema } from '../engine/kernel/schemas.js';
 import { featureSchema } from './features.js';
 import { problemSchema } from './problems.js';
 import { limitSchema, nameListSchema, queryListSchema, waitSchema } from './queries.js';
 import { documented, exampleOf, type Role, type Route } from './route.js';
+import { actorSchema, worldSchema } from './worlds/views.js';
+import { commandListSchema, commandResultsSchema } from './worlds/worlds.js';
 
 export const HEARTBEAT_SECONDS = 15;
 const LONGEST_POLL_SECONDS = 25;
 
-const streamNameSchema = z.string().min(1).max(256).describe('`control`');
+const streamNameSchema = z.string().min(1).max(256).describe('`control`, or `worlds/` and an id.');
 const cursorSchema = z.string().describe('An opaque position in a stream.');
 const TYPES = 'Exact types, and prefixes such as `observer.*`.';
 const FEATURES = 'Only events whose `data.feature` is one of these.';
+
+const actorFilterFields = {
+  actors: nameListSchema.optional().describe('Only events whose `data.actor` is one of these.'),
+  actorClass: nameSchema
+    .optional()
+    .describe('Only events whose `data.actor` is of this class or a subclass.'),
+};
 
 export const eventSchema = documented(
   'Event',
@@ -19,6 +28,7 @@ export const eventSchema = documented(
     seq: z.int().describe('Rises by one within its stream.'),
     type: z.string(),
     at: z.iso.datetime(),
+    time: z.number().optional().describe("On a world's stream: its time, in seconds."),
     data: z.record(z.string(), z.unknown()),
   }),
   {
@@ -54,6 +64,8 @@ export const streamRoutes = {
       after: cursorSchema.optional().describe('Without it, reading starts at the oldest event kept.'),
       types: queryListSchema.optional().describe(TYPES),
       features: queryListSchema.optional().describe(FEATURES),
+      ...actorFilterFields,
+      actors: queryListSchema.optional().describe(actorFilterFields.actors.description ?? ''),
       limit: limitSchema,
       wait: waitSchema(0, LONGEST_POLL_SECONDS).describe('Seconds to wait for a matching event.'),
     }),
@@ -61,7 +73,7 @@ export const streamRoutes = {
     alsoAnswers: {
       'text/event-stream': `id: Yk3xQ9fLw2Ab.42\ndata: ${JSON.stringify(exampleOf(eventSchema))}\n\n`,
     },
-    errors: ['not_found', 'cursor_expired'],
+    errors: ['not_found', 'cursor_expired', 'unknown_reference', 'not_ready'],
   },
 } as const satisfies Record<string, Route>;
 
@@ -73,7 +85,10 @@ export interface SocketMessage {
   readonly reply: z.ZodObject;
 }
 
-const snapshotSchema = z.object({ features: z.array(featureSchema) });
+const snapshotSchema = z.union([
+  z.object({ features: z.array(featureSchema) }),
+  z.object({ world: worldSchema, actors: z.array(actorSchema) }),
+]);
 
 export type Snapshot = z.output<typeof snapshotSchema>;
 
@@ -91,6 +106,7 @@ export const socketMessages = {
         after: cursorSchema.optional().describe('Resume from this cursor instead; no snapshot is sent.'),
         types: nameListSchema.optional().describe(TYPES),
         features: nameListSchema.optional().describe(FEATURES),
+        ...actorFilterFields,
       }),
       { stream: 'control', mode: 'CurrentAndFuture', types: ['feature.*'] },
     ),
@@ -106,6 +122,20 @@ export const socketMessages = {
       stream: 'control',
     }),
     reply: z.object({}),
+  },
+  commands: {
+    summary: 'Run commands in a world, as `POST /v1/worlds/{world}/commands` does.',
+    role: 'server',
+    payload: documented(
+      'SocketCommands',
+      z.strictObject({
+        world: z.string(),
+        ...commandListSchema.shape,
+        idempotencyKey: z.string().optional(),
+      }),
+      { world: 'match-1', ...exampleOf(commandListSchema) },
+    ),
+    reply: z.object({ results: commandResultsSchema.shape.results }),
   },
 } as const satisfies Record<string, SocketMessage>;
 

@@ -2,6 +2,7 @@ import { Module, type DynamicModule } from '@nestjs/common';
 import type { EntitySchema } from 'typeorm';
 import { changeEntity, changeFeatureEntity } from './changes/change-store.js';
 import { ChangesModule } from './changes/changes.module.js';
+import { ComponentsModule } from './components/components.module.js';
 import { controlEpochEntity, controlEventEntity } from './events/control-store.js';
 import { pauserEntity } from './features/pauser-entity.js';
 import { targetEntity } from './features/target-store.js';
@@ -10,6 +11,8 @@ import { receiptEntity } from './platform/database/receipts.js';
 import { PlatformModule, type Foundations } from './platform/platform.module.js';
 import { policyEntity } from './policies/policy-store.js';
 import { ProjectModule } from './project/project.module.js';
+import { worldEntity, worldRecordEntity } from './worlds/world-store.js';
+import { WorldsModule } from './worlds/worlds.module.js';
 
 export const ENTITIES: EntitySchema[] = [
   keyEntity,
@@ -21,11 +24,16 @@ export const ENTITIES: EntitySchema[] = [
   pauserEntity,
   changeEntity,
   changeFeatureEntity,
+  worldEntity,
+  worldRecordEntity,
 ];
 
 @Module({})
 export class AppModule {
   static on(foundations: Foundations): DynamicModule {
-    return { module: AppModule, imports: [PlatformModule.on(foundations), ChangesModule, ProjectModule] };
+    return {
+      module: AppModule,
+      imports: [PlatformModule.on(foundations), ChangesModule, ProjectModule, WorldsModule, ComponentsModule],
+    };
   }
 }

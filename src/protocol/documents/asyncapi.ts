@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { CONTROL_EVENTS } from '../control-events.js';
 import { problemSchema } from '../problems.js';
 import { eventSchema, socketMessages, socketPushes } from '../streams.js';
+import { WORLD_EVENTS } from '../worlds/events.js';
 import { SchemaCollector, type JsonObject } from './schema-collector.js';
 
 const DESCRIPTION = [
@@ -35,10 +36,12 @@ export function asyncApiDocument(version: string): JsonObject {
   for (const [name, { summary, payload }] of Object.entries(socketPushes)) {
     operations[name] = { action: 'send', summary, ...declare(name, schemas.reply(payload)) };
   }
-  const events = Object.entries<z.ZodType>(CONTROL_EVENTS).map(([type, data]): [string, JsonObject] => [
-    type,
-    schemas.reply(eventSchema.extend({ type: z.literal(type), data })),
-  ]);
+  const events = Object.entries<z.ZodType>({ ...CONTROL_EVENTS, ...WORLD_EVENTS }).map(
+    ([type, data]): [string, JsonObject] => [
+      type,
+      schemas.reply(eventSchema.extend({ type: z.literal(type), data })),
+    ],
+  );
 
   return {
     asyncapi: '3.0.0',

@@ -66,7 +66,10 @@ function describeRequest(route: Route, schemas: SchemaCollector): JsonObject {
       requestBody: {
         required: route.bodyIsRequired ?? !route.body.safeParse({}).success,
         content: {
-          'application/json': { schema: schemas.request(route.body), example: exampleOf(route.body) },
+          'application/json': {
+            schema: schemas.request(route.documentedBody ?? route.body),
+            example: exampleOf(route.body),
+          },
         },
       },
     }),

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { HEARTBEAT_SECONDS, type StreamEvent } from '../../protocol/streams.js';
-import type { StopListening } from '../platform/emitter.js';
+import type { StopListening } from '../../engine/kernel/emitter.js';
 import type { Connection } from '../platform/socket/connection.js';
 import type { EventFilter } from './event-filter.js';
 import type { EventHistory, KeptEvent } from './event-history.js';
@@ -44,7 +44,8 @@ export class Audience {
   }
 
   #publish(appended: readonly KeptEvent[]): void {
-    const matching = appended.filter(({ event }) => this.filter.matches(event));
+    const matching = appended.filter((kept) => this.filter.matches(kept));
+    if (this.history.ending) return this.#dismiss(() => true, this.history.head);
     if (matching.length === 0) return;
     this.#heartbeat.refresh();
     const bytes = matching.reduce((sum, kept) => sum + kept.bytes, 0);
@@ -55,12 +56,16 @@ export class Audience {
     );
   }
 
-  #send(events: StreamEvent[], bytes: number, positionBefore: number): void {
+  #dismiss(isOut: (member: Member) => boolean, position: number): void {
     for (const member of this.#members) {
-      if (member.hasRoomFor(bytes)) continue;
+      if (!isOut(member)) continue;
       this.remove(member);
-      member.fallBehind(positionBefore);
+      member.fallBehind(position);
     }
+  }
+
+  #send(events: StreamEvent[], bytes: number, positionBefore: number): void {
+    this.#dismiss((member) => !member.hasRoomFor(bytes), positionBefore);
     const [anyone] = this.#members;
     const cursor = this.history.cursorAt(this.history.head);
     anyone?.connection.nsp.to(this.#room).emit('events', { stream: this.stream, events, cursor });

@@ -36,10 +36,8 @@ export const controlEpochEntity = new EntitySchema<Epoch & { ordinal: number }>(
 
 /** Goes through the stored text, so that a live subscriber and one after a restart get the same event. */
 export function toKeptEvent({ seq, type, at, data }: EventRow): KeptEvent {
-  return {
-    event: { seq, type, at, data: JSON.parse(data) as StreamEvent['data'] },
-    bytes: data.length + ENVELOPE_BYTES,
-  };
+  const event = { seq, type, at, data: JSON.parse(data) as StreamEvent['data'] };
+  return { event, type, feature: event.data.feature, bytes: data.length + ENVELOPE_BYTES };
 }
 
 /** Reads the stored history, and records a new epoch at its head. */

@@ -11,7 +11,7 @@ const EPOCHS = [
 function historyOf(types: string, limits = {}, bytes = 10) {
   const history = new EventHistory(EPOCHS, 0, { maxHistoryEvents: 100, maxHistoryBytes: 1e9, ...limits });
   const events = types.split('').map((type, index) => ({ seq: index + 1, type, at: '', data: {} }));
-  history.append(events.map((event) => ({ event, bytes })));
+  history.append(events.map((event) => ({ event, type: event.type, bytes })));
   return history;
 }
 

@@ -1,7 +1,7 @@
 import type { StreamEvent } from '../../protocol/streams.js';
-import { Emitter } from '../platform/emitter.js';
+import { Emitter } from '../../engine/kernel/emitter.js';
 import { refusal, type RefusalError } from '../platform/errors.js';
-import type { EventFilter } from './event-filter.js';
+import type { EventFilter, EventTopic } from './event-filter.js';
 
 const MOST_BYTES_IN_A_READ = 1024 * 1024;
 
@@ -11,7 +11,7 @@ export interface Epoch {
   readonly startSeq: number;
 }
 
-export interface KeptEvent {
+export interface KeptEvent extends EventTopic {
   readonly event: StreamEvent;
   /** Roughly its size as JSON. */
   readonly bytes: number;
@@ -28,6 +28,7 @@ export class EventHistory {
   readonly #kept = new Map<number, KeptEvent>();
   #bytes = 0;
   #head: number;
+  #ending: RefusalError | undefined;
 
   /** `epochs` are oldest first. The first event to be appended follows `position`. */
   constructor(
@@ -48,6 +49,22 @@ export class EventHistory {
     return this.#head - this.#kept.size;
   }
 
+  get bytes(): number {
+    return this.#bytes;
+  }
+
+  /** Why the stream is over, once it is. */
+  get ending(): RefusalError | undefined {
+    return this.#ending;
+  }
+
+  /** Listeners are woken, and every later read is refused. */
+  end(reason: RefusalError): void {
+    this.#ending = reason;
+    this.trimTo(0);
+    this.appended.emit([]);
+  }
+
   /** Listeners hear of every event, even of those that are too many to keep. */
   append(events: readonly KeptEvent[]): void {
     if (events.length === 0) return;
@@ -56,7 +73,11 @@ export class EventHistory {
       this.#bytes += kept.bytes;
     }
     this.appended.emit(events);
-    while (this.#kept.size > this.limits.maxHistoryEvents || this.#bytes > this.limits.maxHistoryBytes) {
+    this.trimTo(this.limits.maxHistoryBytes);
+  }
+
+  trimTo(bytes: number): void {
+    while (this.#kept.size > this.limits.maxHistoryEvents || this.#bytes > bytes) {
       const oldest = this.tail + 1;
       this.#bytes -= this.#kept.get(oldest)?.bytes ?? 0;
       this.#kept.delete(oldest);
@@ -82,6 +103,7 @@ export class EventHistory {
   }
 
   requireKept(position: number): void {
+    if (this.#ending) throw this.#ending;
     if (position < this.tail)
       throw cursorExpired(`is older than the ${this.#kept.size} events that are kept`);
   }
@@ -93,7 +115,7 @@ export class EventHistory {
     let [position, bytes] = [after, 0];
     while (position < this.#head && events.length < limit && bytes < MOST_BYTES_IN_A_READ) {
       const kept = this.#kept.get((position += 1));
-      if (!kept || !filter.matches(kept.event)) continue;
+      if (!kept || !filter.matches(kept)) continue;
       events.push(kept.event);
       bytes += kept.bytes;
     }

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { DEFAULT_PAGE_SIZE } from '../../protocol/queries.js';
 import type { QueryOf } from '../../protocol/route.js';
 import type { EventBatch, streamRoutes } from '../../protocol/streams.js';
-import { anyOf } from '../platform/emitter.js';
+import { anyOf } from '../../engine/kernel/emitter.js';
 import type { Call } from '../platform/http/call.js';
 import { Lifetime } from '../platform/lifetime.js';
 import { createFilter } from './event-filter.js';
@@ -39,7 +39,7 @@ export class EventReader {
   }
 
   #open(query: QueryOf<ReadEvents>, after: string | undefined): Reading {
-    const { history } = this.streams.require(query.stream);
+    const { history } = this.streams.require(query.stream, query);
     return {
       history,
       filter: createFilter(query),

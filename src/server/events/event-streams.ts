@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { didYouMean } from '../../engine/kernel/names.js';
 import type { Snapshot } from '../../protocol/streams.js';
 import { refusal } from '../platform/errors.js';
+import type { FilterFields } from './event-filter.js';
 import type { EventHistory } from './event-history.js';
 
 /** A value, and the position in a stream at which it is exact. */
@@ -12,19 +13,29 @@ export interface Exact<Value> {
 
 export interface EventStream {
   readonly history: EventHistory;
-  snapshot(): Promise<Exact<Snapshot>>;
+  snapshot(filter: FilterFields): Promise<Exact<Snapshot>>;
 }
+
+type FindStream = (id: string, filter: FilterFields) => EventStream;
 
 /** The streams that can be followed. Higher modules add their own. */
 @Injectable()
 export class EventStreams {
   readonly #streams = new Map<string, EventStream>();
+  readonly #families = new Map<string, FindStream>();
+
+  /** For the streams whose names start with `prefix`. `find` refuses by throwing. */
+  addFamily(prefix: string, find: FindStream): void {
+    this.#families.set(prefix, find);
+  }
 
   add(name: string, stream: EventStream): void {
     this.#streams.set(name, stream);
   }
 
-  require(name: string): EventStream {
+  require(name: string, filter: FilterFields): EventStream {
+    for (const [prefix, find] of this.#families)
+      if (name.startsWith(prefix)) return find(name.slice(prefix.length), filter);
     const stream = this.#streams.get(name);
     if (!stream)
       throw refusal('not_found', `There is no stream "${name}".${didYouMean(name, this.#streams.keys())}`);

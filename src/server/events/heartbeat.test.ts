@@ -1,6 +1,6 @@
 import { PassThrough } from 'node:stream';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
-import { Emitter } from '../platform/emitter.js';
+import { Emitter } from '../../engine/kernel/emitter.js';
 import { Audience } from './audience.js';
 import { createFilter } from './event-filter.js';
 import { EventHistory } from './event-history.js';
@@ -13,7 +13,7 @@ function stream() {
   const limits = { maxHistoryEvents: 100, maxHistoryBytes: 1e6 };
   const history = new EventHistory([{ id: 'epoch', startSeq: 0 }], 0, limits);
   const publish = (type: string) =>
-    history.append([{ event: { seq: history.head + 1, type, at: '', data: {} }, bytes: 1 }]);
+    history.append([{ event: { seq: history.head + 1, type, at: '', data: {} }, type, bytes: 1 }]);
   return { history, publish, filter: createFilter({ types: ['wanted'] }) };
 }
 

@@ -3,7 +3,7 @@ import type { FastifyReply } from 'fastify';
 import { toProblem } from '../../protocol/problems.js';
 import { DEFAULT_PAGE_SIZE } from '../../protocol/queries.js';
 import { HEARTBEAT_SECONDS } from '../../protocol/streams.js';
-import type { Emitter } from '../platform/emitter.js';
+import type { Emitter } from '../../engine/kernel/emitter.js';
 import { RefusalError } from '../platform/errors.js';
 import type { EventFilter } from './event-filter.js';
 import type { EventHistory } from './event-history.js';

@@ -1,6 +1,6 @@
 import { toProblem } from '../../protocol/problems.js';
 import { DEFAULT_PAGE_SIZE } from '../../protocol/queries.js';
-import type { StopListening } from '../platform/emitter.js';
+import type { StopListening } from '../../engine/kernel/emitter.js';
 import { RefusalError } from '../platform/errors.js';
 import { cutOff, queuedBytes, queuedPackets, type Connection } from '../platform/socket/connection.js';
 import type { Audience, Member } from './audience.js';
@@ -17,6 +17,7 @@ export interface Following {
   readonly maxQueuedBytes: number;
   audience(): Audience;
   onCutOff(): void;
+  onStreamOver(): void;
 }
 
 /**
@@ -57,6 +58,7 @@ export class Subscriber implements Member {
   }
 
   fallBehind(position: number): void {
+    if (this.#endIfExpired(position)) return;
     const { conn } = this.connection;
     let resuming: NodeJS.Immediate | undefined;
     const resume = (): void => {
@@ -86,11 +88,16 @@ export class Subscriber implements Member {
     } catch (error) {
       if (!(error instanceof RefusalError)) throw error;
       this.end();
-      this.following.onCutOff();
       this.connection.emit('unsubscribed', {
         stream: this.following.stream,
         error: toProblem(error.refusal),
       });
+      // A stream that is over leaves the socket's other subscriptions as they are.
+      if (this.following.history.ending) {
+        this.following.onStreamOver();
+        return true;
+      }
+      this.following.onCutOff();
       this.connection.conn.close();
       setTimeout(() => cutOff(this.connection), LAST_WORDS_MS).unref();
       return true;

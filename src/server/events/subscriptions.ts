@@ -51,12 +51,14 @@ export class Subscriptions {
     accept: (start: Start) => void,
   ): Promise<void> {
     const { stream: name, mode, after } = subscription;
-    const stream = this.streams.require(name);
+    const stream = this.streams.require(name, subscription);
     const { history } = stream;
     const filter = createFilter(subscription);
     return this.#inOrder(this.#slotOf(connection, name), async (slot) => {
       const exact =
-        after === undefined && mode === 'CurrentAndFuture' ? await this.#takeSnapshot(stream) : undefined;
+        after === undefined && mode === 'CurrentAndFuture'
+          ? await this.#takeSnapshot(stream, subscription)
+          : undefined;
       if (!connection.connected) return;
       const position = exact?.position ?? (after === undefined ? history.head : history.positionOf(after));
       slot.subscriber?.end();
@@ -67,6 +69,7 @@ export class Subscriptions {
         maxQueuedBytes: this.config.limits.maxQueuedBytes,
         audience: () => this.#audienceOf(name, history, filter),
         onCutOff: () => this.#cutOff.inc(),
+        onStreamOver: () => this.#slots.get(connection)?.delete(name),
       });
       accept({ cursor: history.cursorAt(position), ...(exact && { snapshot: exact.value }) });
       if (connection.connected) slot.subscriber.follow(position);
@@ -83,8 +86,8 @@ export class Subscriptions {
     this.#slots.delete(connection);
   }
 
-  async #takeSnapshot(stream: EventStream): ReturnType<EventStream['snapshot']> {
-    const exact = await stream.snapshot();
+  async #takeSnapshot(stream: EventStream, subscription: Subscription): ReturnType<EventStream['snapshot']> {
+    const exact = await stream.snapshot(subscription);
     const [bytes, limit] = [JSON.stringify(exact.value).length, this.config.limits.maxQueuedBytes];
     if (bytes <= limit) return exact;
     throw refusal(

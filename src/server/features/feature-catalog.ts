@@ -6,7 +6,7 @@ import { FeatureGraph } from '../../engine/features/graph.js';
 import { NameMap } from '../../engine/kernel/name-map.js';
 import { didYouMean, foldName } from '../../engine/kernel/names.js';
 import type { Failure } from '../../engine/kernel/result.js';
-import { Emitter } from '../platform/emitter.js';
+import { Emitter } from '../../engine/kernel/emitter.js';
 import { refusal } from '../platform/errors.js';
 import { PolicyStore } from '../policies/policy-store.js';
 

@@ -4,7 +4,7 @@ import { FeatureMachines } from '../../engine/features/machines.js';
 import { hasWork } from '../../engine/features/transitions.js';
 import type { Failure } from '../../engine/kernel/result.js';
 import { ControlLog } from '../events/control-log.js';
-import { Emitter } from '../platform/emitter.js';
+import { Emitter } from '../../engine/kernel/emitter.js';
 import { Lifetime } from '../platform/lifetime.js';
 import { Log } from '../platform/log.js';
 import { FeatureWork } from './feature-work.js';

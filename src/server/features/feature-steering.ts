@@ -1,6 +1,8 @@
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import type { FeatureMachines } from '../../engine/features/machines.js';
 import type { DestinationState } from '../../engine/features/states.js';
+import { Emitter } from '../../engine/kernel/emitter.js';
+import type { Holds } from '../../engine/kernel/header.js';
 import { ControlLog } from '../events/control-log.js';
 import { Lifetime } from '../platform/lifetime.js';
 import type { Settling } from '../platform/settling.js';
@@ -10,10 +12,17 @@ import { FeatureCatalog } from './feature-catalog.js';
 import { FeatureRunner } from './feature-runner.js';
 import { Pausers } from './pausers.js';
 import { TargetStore } from './target-store.js';
+import { WorldHolds } from './world-holds.js';
 
-/** Keeps the machines' inputs in line with the catalog, the stored targets and the policy. */
+/** Called once machines have settled. Gives a test of whether whatever follows these features has caught up. */
+export type Follower = (features: readonly string[]) => () => boolean;
+
+/** Keeps the machines' inputs in line with the catalog, the stored targets, worlds' holds and the policy. */
 @Injectable()
 export class FeatureSteering implements OnApplicationBootstrap {
+  /** A feature has been asked for, whether or not its target moved. */
+  readonly asked = new Emitter<string>();
+  readonly #followers: Follower[] = [];
   /** The targets that the machines were last given. */
   #given = new Map<string, DestinationState>();
 
@@ -25,6 +34,7 @@ export class FeatureSteering implements OnApplicationBootstrap {
     private readonly targets: TargetStore,
     private readonly pausers: Pausers,
     private readonly ceilings: Ceilings,
+    private readonly holds: WorldHolds,
     private readonly runner: FeatureRunner,
   ) {}
 
@@ -46,11 +56,28 @@ export class FeatureSteering implements OnApplicationBootstrap {
 
   /** Passes on targets that have just been stored. `asked` tries a failed step again. */
   followTargets(features: Iterable<string>, asked: string): void {
+    this.asked.emit(asked);
     this.runner.update((machines) => {
       // A rescan may have unlisted one while its target was being stored.
       for (const feature of features) if (this.catalog.find(feature)) this.#giveTarget(machines, feature);
       if (this.catalog.find(asked)) machines.retry(asked, this.targets.targetOf(asked));
     });
+  }
+
+  /** Replaces a world's holds. The `asked` features try a failed step again. */
+  followHolds(world: string, holds: Holds, asked: readonly string[]): void {
+    const affected = this.holds.replace(world, holds).flatMap((name) => this.catalog.find(name)?.name ?? []);
+    if (affected.length === 0) return;
+    this.runner.update((machines) => {
+      for (const feature of affected) {
+        machines.setHold(feature, this.holds.highestOn(feature));
+        if (asked.includes(feature)) machines.retry(feature, this.holds.highestOn(feature));
+      }
+    });
+  }
+
+  addFollower(follower: Follower): void {
+    this.#followers.push(follower);
   }
 
   /** Replaces the set of features that are held down while their files are swapped. */
@@ -67,9 +94,13 @@ export class FeatureSteering implements OnApplicationBootstrap {
     const isAtRest = (name: string): boolean =>
       !this.catalog.find(name) ||
       (this.runner.machines.status(name).isSettled && !this.ceilings.suspensions.has(name));
+    let followers: (() => boolean)[] | undefined;
     return () => {
       if (graph !== this.catalog.graph) affected = [...(graph = this.catalog.graph).withDependencies(names)];
-      return affected.every(isAtRest);
+      followers = affected.every(isAtRest)
+        ? (followers ?? this.#followers.map((follow) => follow(affected)))
+        : undefined;
+      return followers?.every((hasCaughtUp) => hasCaughtUp()) ?? false;
     };
   }
 
@@ -88,6 +119,7 @@ export class FeatureSteering implements OnApplicationBootstrap {
       machines.setGraph(graph);
       for (const feature of graph.order) {
         const [from, to] = [before.get(feature), this.#giveTarget(machines, feature)];
+        machines.setHold(feature, this.holds.highestOn(feature));
         if (from && from !== to) {
           this.controlLog.emit({
             type: 'feature.target-changed',

@@ -15,6 +15,7 @@ import { FeatureCatalog } from './feature-catalog.js';
 import { FeatureRunner } from './feature-runner.js';
 import { Pausers } from './pausers.js';
 import { TargetStore } from './target-store.js';
+import { WorldHolds } from './world-holds.js';
 
 export interface FeatureVersion {
   readonly feature: Feature;
@@ -24,6 +25,8 @@ export interface FeatureVersion {
 /** Features as the API shows them. */
 @Injectable()
 export class FeatureViews {
+  #worldErrorsOf: (feature: string) => Feature['worldErrors'] = () => [];
+
   constructor(
     private readonly library: ContentLibrary,
     private readonly controlLog: ControlLog,
@@ -31,6 +34,7 @@ export class FeatureViews {
     private readonly targets: TargetStore,
     private readonly pausers: Pausers,
     private readonly ceilings: Ceilings,
+    private readonly holds: WorldHolds,
     private readonly runner: FeatureRunner,
     streams: EventStreams,
     metrics: Metrics,
@@ -43,6 +47,10 @@ export class FeatureViews {
     metrics.gauge('features', 'Features in each state.', ['state'], (gauge) => {
       for (const { name } of catalog.plugins) gauge.inc({ state: runner.machines.status(name).state });
     });
+  }
+
+  showWorldErrors(errorsOf: (feature: string) => Feature['worldErrors']): void {
+    this.#worldErrorsOf = errorsOf;
   }
 
   get(nameOrUrl: string): FeatureVersion {
@@ -81,13 +89,15 @@ export class FeatureViews {
       deniedReason,
       dependencies: [...plugin.dependencies],
       externalPlugins: [...plugin.externalPlugins],
-      holders: this.runner.machines.holdersOf(name).sort((a, b) => compareNames(a.name, b.name)),
+      holders: [...this.runner.machines.holdersOf(name), ...this.holds.holdersOf(name)].sort((a, b) =>
+        compareNames(a.name, b.name),
+      ),
       pausers: this.pausers.of(name).pausers,
       actions: this.library.actionsOf(name).map(({ type, params }) => ({ type, ...params })),
       metadata: this.catalog.metadataOf(plugin),
       scope: null,
       warnings: [...plugin.warnings, ...this.library.warningsOf(name)].map(formatDiagnostic),
-      worldErrors: [],
+      worldErrors: this.#worldErrorsOf(name),
       error,
     };
   }

@@ -11,13 +11,23 @@ import { FeaturesController } from './features.controller.js';
 import { Hooks } from './hooks.js';
 import { Pausers } from './pausers.js';
 import { TargetStore } from './target-store.js';
+import { WorldHolds } from './world-holds.js';
 
-const shared = [FeatureCatalog, TargetStore, Ceilings, FeatureRunner, FeatureSteering, FeatureViews];
+const shared = [
+  FeatureCatalog,
+  TargetStore,
+  WorldHolds,
+  Pausers,
+  Ceilings,
+  FeatureRunner,
+  FeatureSteering,
+  FeatureViews,
+];
 
 @Module({
   imports: [EventsModule, PoliciesModule],
   controllers: [FeaturesController],
-  providers: [Pausers, Hooks, FeatureWork, ...shared],
+  providers: [Hooks, FeatureWork, ...shared],
   exports: shared,
 })
 export class FeaturesModule {}

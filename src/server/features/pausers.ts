@@ -6,7 +6,7 @@ import { pauseSecondsSchema, type Pauser } from '../../protocol/features.js';
 import { ControlLog, type ControlWrite } from '../events/control-log.js';
 import { Config } from '../platform/config.js';
 import { Database } from '../platform/database/database.js';
-import { Emitter } from '../platform/emitter.js';
+import { Emitter } from '../../engine/kernel/emitter.js';
 import { refusal } from '../platform/errors.js';
 import type { Write } from '../platform/http/call.js';
 import { checkIfMatch } from '../platform/http/etag.js';

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Emitter, type Changes } from './emitter.js';
+import { Emitter, type Changes } from '../../engine/kernel/emitter.js';
 
 /** Whether the server is ready or stopping, and waits that a stop cuts short. */
 @Injectable()

@@ -1,4 +1,6 @@
+import { availableParallelism } from 'node:os';
 import { DEFAULT_CONTENT_LIMITS } from '../../content/limits.js';
+import { DEFAULT_WORLD_LIMITS } from '../../engine/kernel/kernel.js';
 
 const MIB = 1024 * 1024;
 
@@ -20,9 +22,28 @@ export const LIMITS = {
   },
   maxRequestsPerSecond: { byDefault: 5000, meaning: 'requests and socket messages for each key' },
   maxHistoryEvents: { byDefault: 10_000, meaning: 'events kept for each stream' },
-  maxHistoryBytes: { byDefault: 256 * MIB, meaning: 'size of the events kept' },
+  maxHistoryBytes: {
+    byDefault: 256 * MIB,
+    meaning: 'size of the events kept for the control stream, and for all worlds together',
+  },
   maxQueuedBytes: { byDefault: 16 * MIB, meaning: 'bytes waiting to be sent to one subscriber' },
-  maxQueuedWrites: { byDefault: 10_000, meaning: 'writes waiting for the database' },
+  maxQueuedWrites: {
+    byDefault: 10_000,
+    meaning: 'writes waiting for the database, or requests for one world',
+  },
+  maxWorlds: { byDefault: 10_000, meaning: 'worlds' },
+  maxActors: { byDefault: 1_000_000, meaning: 'actors in all worlds together' },
+  maxBatchCommands: { byDefault: 10_000, meaning: 'commands in one batch' },
+  maxCommandWork: {
+    byDefault: DEFAULT_WORLD_LIMITS.maxCommandWork,
+    meaning: 'consequences of one command or timer',
+  },
+  maxStepWork: {
+    byDefault: DEFAULT_WORLD_LIMITS.maxStepWork,
+    meaning: 'timers and things ticked in one step',
+  },
+  maxStallSeconds: { byDefault: 10, meaning: 'time for which a world may hold up its worker thread' },
+  maxWorkers: { byDefault: Math.max(1, availableParallelism() - 1), meaning: 'worker threads for worlds' },
   maxPausers: { byDefault: 100, meaning: 'pausers on one feature' },
 } as const;
 

@@ -1,14 +1,11 @@
 import type * as z from 'zod';
-import { parseValue } from '../../engine/kernel/issues.js';
-import { invalidRequest } from '../../protocol/problems.js';
-import { RefusalError } from './errors.js';
+import { parseRequest, refuseInvalid } from '../../engine/kernel/issues.js';
+import { RefusalError, unwrap } from './errors.js';
 
 export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
-  const parsed = parseValue(schema, input);
-  if (!parsed.ok) throw new RefusalError(invalidRequest(parsed.error));
-  return parsed.value;
+  return unwrap(parseRequest(schema, input));
 }
 
 export function invalidInput(field: string, message: string): RefusalError {
-  return new RefusalError(invalidRequest([{ path: field ? [field] : [], message }]));
+  return new RefusalError(refuseInvalid([{ path: field ? [field] : [], message }]).error);
 }

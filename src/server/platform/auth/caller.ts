@@ -1,5 +1,5 @@
 import { ROLES, type Role } from '../../../protocol/route.js';
-import { Emitter } from '../emitter.js';
+import { Emitter } from '../../../engine/kernel/emitter.js';
 import { refusal } from '../errors.js';
 
 /** Whoever holds one credential. */
@@ -27,8 +27,12 @@ export class Caller {
       throw refusal('unauthenticated', 'Access ended while this request waited. Send a valid key.');
   }
 
+  has(role: Role): boolean {
+    return ROLES.indexOf(this.role) >= ROLES.indexOf(role);
+  }
+
   require(role: Role): void {
-    if (ROLES.indexOf(this.role) >= ROLES.indexOf(role)) return;
+    if (this.has(role)) return;
     throw refusal(
       'forbidden',
       `This needs the role ${role} or higher, and the key "${this.name}" has the role ${this.role}.`,

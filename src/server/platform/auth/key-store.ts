@@ -8,7 +8,7 @@ import { Config } from '../config.js';
 import { primary, textColumn } from '../database/columns.js';
 import { Database } from '../database/database.js';
 import { Receipts, type Idempotency } from '../database/receipts.js';
-import { Emitter } from '../emitter.js';
+import { Emitter } from '../../../engine/kernel/emitter.js';
 import { refusal } from '../errors.js';
 import { Caller } from './caller.js';
 

@@ -8,12 +8,19 @@ import type { Transaction } from './transaction.js';
 
 const HOUR_MS = 3_600_000;
 const RECEIPT_LIFE_MS = 24 * HOUR_MS;
+const MOST_BYTES_IN_MEMORY = 128 * 1024 * 1024;
+const BYTES_BESIDE_AN_ANSWER = 500;
 
 /** An idempotency key, whose it is, and a digest of the request that it came with. */
 export interface Idempotency {
   readonly credential: string;
   readonly key: string;
   readonly fingerprint: string;
+}
+
+export interface Receipt {
+  readonly idempotency: Idempotency;
+  readonly answer: unknown;
 }
 
 interface ReceiptRow extends Idempotency {
@@ -35,6 +42,9 @@ export const receiptEntity = new EntitySchema<ReceiptRow>({
 /** The first answers to writes that came with an idempotency key. */
 @Injectable()
 export class Receipts implements OnModuleInit, OnModuleDestroy {
+  /** Of worlds that are not stored, oldest first. */
+  readonly #inMemory = new Map<string, ReceiptRow>();
+  #bytesInMemory = 0;
   #pruning: NodeJS.Timeout | undefined;
 
   constructor(
@@ -54,7 +64,9 @@ export class Receipts implements OnModuleInit, OnModuleDestroy {
   async find<Answer>(idempotency: Idempotency | undefined): Promise<{ answer: Answer } | undefined> {
     if (!idempotency) return undefined;
     const { credential, key, fingerprint } = idempotency;
-    const receipt = await this.database.read(receiptEntity).findOneBy({ credential, key });
+    const receipt =
+      this.#inMemory.get(keyOf(idempotency)) ??
+      (await this.database.read(receiptEntity).findOneBy({ credential, key }));
     if (!receipt || receipt.expiresAtMs <= Date.now()) return undefined;
     if (receipt.fingerprint !== fingerprint) {
       throw refusal(
@@ -66,13 +78,29 @@ export class Receipts implements OnModuleInit, OnModuleDestroy {
   }
 
   async keep(transaction: Transaction, idempotency: Idempotency | undefined, answer: unknown): Promise<void> {
-    if (!idempotency) return;
-    const receipt = {
-      ...idempotency,
-      answer: JSON.stringify({ answer }),
-      expiresAtMs: Date.now() + RECEIPT_LIFE_MS,
-    };
-    await transaction.upsert(receiptEntity, [receipt]);
+    if (idempotency) await this.keepAll(transaction, [{ idempotency, answer }]);
+  }
+
+  keepAll(transaction: Transaction, receipts: readonly Receipt[]): Promise<void> {
+    return transaction.upsert(receiptEntity, receipts.map(toRow));
+  }
+
+  keepInMemory(receipt: Receipt): void {
+    const row = toRow(receipt);
+    this.#forget(keyOf(row));
+    this.#inMemory.set(keyOf(row), row);
+    this.#bytesInMemory += row.answer.length + BYTES_BESIDE_AN_ANSWER;
+    if (this.#bytesInMemory <= MOST_BYTES_IN_MEMORY) return;
+    for (const oldest of this.#inMemory.keys()) {
+      if (this.#bytesInMemory <= MOST_BYTES_IN_MEMORY * 0.9) return;
+      this.#forget(oldest);
+    }
+  }
+
+  #forget(key: string): void {
+    const row = this.#inMemory.get(key);
+    if (row) this.#bytesInMemory -= row.answer.length + BYTES_BESIDE_AN_ANSWER;
+    this.#inMemory.delete(key);
   }
 
   #prune(): void {
@@ -82,4 +110,12 @@ export class Receipts implements OnModuleInit, OnModuleDestroy {
       'pruning receipts',
     );
   }
+}
+
+export function keyOf({ credential, key }: Idempotency): string {
+  return `${credential} ${key}`;
+}
+
+function toRow({ idempotency, answer }: Receipt): ReceiptRow {
+  return { ...idempotency, answer: JSON.stringify({ answer }), expiresAtMs: Date.now() + RECEIPT_LIFE_MS };
 }

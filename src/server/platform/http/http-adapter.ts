@@ -1,8 +1,8 @@
 import { maxHeaderSize } from 'node:http';
 import { FastifyAdapter } from '@nestjs/platform-fastify';
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
+import { refuseInvalid } from '../../../engine/kernel/issues.js';
 import type { Refusal } from '../../../engine/kernel/result.js';
-import { invalidRequest } from '../../../protocol/problems.js';
 import type { Config } from '../config.js';
 import type { Log } from '../log.js';
 import { closeWithProblem, sendProblem } from './problem.filter.js';
@@ -35,7 +35,8 @@ export function createHttpAdapter(config: Config, log: Log): FastifyAdapter {
 }
 
 function describeUnreadable({ code, message }: { code: string; message: string }): Refusal {
-  if (code !== 'HPE_HEADER_OVERFLOW') return invalidRequest([{ path: [], message: message.slice(0, 200) }]);
+  if (code !== 'HPE_HEADER_OVERFLOW')
+    return refuseInvalid([{ path: [], message: message.slice(0, 200) }]).error;
   const detail = `The URL and headers are over the limit of ${maxHeaderSize} bytes (Node's --max-http-header-size).`;
   return { code: 'too_large', detail };
 }

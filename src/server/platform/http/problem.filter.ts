@@ -2,9 +2,10 @@ import { STATUS_CODES } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { Catch, HttpException, type ArgumentsHost, type ExceptionFilter } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
+import { refuseInvalid } from '../../../engine/kernel/issues.js';
 import { didYouMean } from '../../../engine/kernel/names.js';
 import type { Refusal } from '../../../engine/kernel/result.js';
-import { invalidRequest, toProblem } from '../../../protocol/problems.js';
+import { toProblem } from '../../../protocol/problems.js';
 import { ROUTE_GROUPS } from '../../../protocol/routes.js';
 import { Config } from '../config.js';
 import { flagOf } from '../limits.js';
@@ -51,7 +52,7 @@ export class ProblemFilter implements ExceptionFilter {
 
   #reword(error: HttpException, request: FastifyRequest): Refusal {
     if (error.getStatus() === 404) return { code: 'not_found', detail: describeMissingRoute(request) };
-    if (error.getStatus() !== 413) return invalidRequest([{ path: [], message: error.message }]);
+    if (error.getStatus() !== 413) return refuseInvalid([{ path: [], message: error.message }]).error;
     const detail = `The body is over the limit of ${this.config.limits.maxBodyBytes} bytes (${flagOf('maxBodyBytes')}).`;
     return { code: 'too_large', detail };
   }

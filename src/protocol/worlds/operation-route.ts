@@ -1,0 +1,56 @@
+import * as z from 'zod';
+import type { ProblemCode } from '../problems.js';
+import { DEFAULT_PAGE_SIZE, limitSchema, pageQuerySchema } from '../queries.js';
+import type { Role, Route } from '../route.js';
+
+/** A route that is one command or query of a world, with its path parts and its body or query as the fields. */
+export interface OperationRoute extends Route {
+  readonly operation: string;
+}
+
+export const WORLD_PATH = '/v1/worlds/{world}';
+export const WORLD_ERRORS: readonly ProblemCode[] = ['world_stopped', 'not_ready'];
+
+export const worldParamsSchema = z.object({
+  world: z.string().meta({ description: "The world's id.", examples: ['match-1'] }),
+});
+
+interface Operation {
+  readonly type: string;
+  readonly schema: z.ZodObject;
+  readonly onlyForOperators?: true;
+}
+
+interface Options extends Pick<Route, 'summary' | 'description' | 'reply' | 'creates' | 'errors' | 'query'> {
+  /** Of the body. */
+  readonly example?: object;
+}
+
+/** `path` follows the world's own, as in `GET /actors/{actor}`. */
+export function operationRoute(
+  line: `${Route['method']} ${string}`,
+  operation: Operation,
+  { example, ...options }: Options,
+): OperationRoute {
+  const [method, path = ''] = line.split(' ') as [Route['method'], string?];
+  const fields = Object.entries<z.ZodType>(operation.schema.shape);
+  const isInPath = ([name]: [string, unknown]): boolean => path.includes(`{${name}}`);
+  const rest = z.strictObject(Object.fromEntries(fields.filter((field) => !isInPath(field))));
+  const isRead = method === 'GET';
+  const writer: Role = operation.onlyForOperators ? 'operator' : 'server';
+  const paging = { ...pageQuerySchema.shape, limit: limitSchema.default(DEFAULT_PAGE_SIZE) };
+  return {
+    operation: operation.type,
+    method,
+    path: WORLD_PATH + path,
+    role: isRead ? 'viewer' : writer,
+    params: worldParamsSchema.extend(Object.fromEntries(fields.filter(isInPath))),
+    ...(isRead && { query: 'page' in rest.shape ? rest.extend(paging) : rest }),
+    ...(example && { body: rest.meta({ examples: [example] }) }),
+    ...options,
+    description: [options.description, !isRead && `In a batch, this is the command \`${operation.type}\`.`]
+      .filter(Boolean)
+      .join(' '),
+    errors: [...(options.errors ?? []), ...WORLD_ERRORS],
+  };
+}

@@ -1,0 +1,59 @@
+import { Injectable } from '@nestjs/common';
+import { isAbove } from '../../engine/features/states.js';
+import type { Holds } from '../../engine/kernel/header.js';
+import type { Failure } from '../../engine/kernel/result.js';
+import { Ceilings } from '../features/ceilings.js';
+import { FeatureCatalog } from '../features/feature-catalog.js';
+import { FeatureRunner } from '../features/feature-runner.js';
+import { FeatureSteering } from '../features/feature-steering.js';
+import { Lifetime } from '../platform/lifetime.js';
+
+const LONGEST_WAIT_SECONDS = 120;
+
+/** Takes holds for worlds, and tells them when the features have risen. */
+@Injectable()
+export class HoldKeeper {
+  constructor(
+    private readonly lifetime: Lifetime,
+    private readonly catalog: FeatureCatalog,
+    private readonly ceilings: Ceilings,
+    private readonly runner: FeatureRunner,
+    private readonly steering: FeatureSteering,
+  ) {}
+
+  set(world: string, holds: Holds, awaited: readonly string[] = []): void {
+    this.steering.followHolds(world, holds, awaited);
+  }
+
+  /** Resolves once each of the `awaited` features has risen or cannot, with the first reason why not. */
+  async take(world: string, holds: Holds, awaited: readonly string[]): Promise<Failure | undefined> {
+    this.set(world, holds, awaited);
+    const wanted = holds.filter(({ feature }) => awaited.includes(feature));
+    const outcome = (): { failure: Failure | undefined } | false => {
+      const fates = wanted.map((hold) => this.#fateOf(hold));
+      return !fates.includes('rising') && { failure: fates.find((fate) => typeof fate === 'object') };
+    };
+    const ended = await this.lifetime.waitFor(outcome, this.runner.progressed, LONGEST_WAIT_SECONDS);
+    return ended
+      ? ended.failure
+      : {
+          code: 'hold_timeout',
+          message: `Its features had not risen after ${LONGEST_WAIT_SECONDS} s, or when the server stopped.`,
+        };
+  }
+
+  #fateOf({ feature, state: held }: Holds[number]): Failure | 'rising' | 'there' {
+    const name = this.catalog.find(feature)?.name;
+    if (name === undefined)
+      return { code: 'plugin_missing', message: `The feature ${feature} is no longer in the project.` };
+    const denial = this.ceilings.denialOf(name);
+    if (denial !== undefined)
+      return { code: 'policy_denied', message: `The feature ${name} is denied: ${denial}.` };
+    const { state, secured, error, isSettled } = this.runner.machines.status(name);
+    if (this.ceilings.suspensions.has(name)) return 'rising';
+    if (!isAbove(held, secured)) return 'there';
+    return error && isSettled
+      ? { code: error.code, message: `The feature ${name} is in ${state}: ${error.message}` }
+      : 'rising';
+  }
+}

@@ -1,0 +1,43 @@
+import { Controller, type Type } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import type { OperationRoute } from '../../protocol/worlds/operation-route.js';
+import type { Call } from '../platform/http/call.js';
+import { Incoming, Serves } from '../platform/http/decorators.js';
+import { WorldDoor } from './world-door.js';
+
+/** A world's answer is JSON already, and goes out as it is. */
+export async function sendJson(
+  reply: FastifyReply,
+  answering: Promise<string | undefined>,
+): Promise<string | undefined> {
+  const json = await answering;
+  if (json !== undefined) reply.type('application/json; charset=utf-8');
+  return json;
+}
+
+/** A controller for routes that each are one command or query, and so need no code of their own. */
+export function operationController(routes: Readonly<Record<string, OperationRoute>>): Type {
+  @Controller()
+  class OperationController {
+    constructor(readonly door: WorldDoor) {}
+  }
+
+  for (const [name, route] of Object.entries(routes)) {
+    const descriptor = {
+      value(this: OperationController, call: Call): Promise<string | undefined> {
+        const { world = '', ...parts } = call.params as Record<string, string>;
+        const operation = { ...call.query, ...(call.body as object), ...parts, type: route.operation };
+        return sendJson(
+          call.reply,
+          route.method === 'GET'
+            ? this.door.read(world, operation)
+            : this.door.command(world, operation, call),
+        );
+      },
+    };
+    Object.defineProperty(OperationController.prototype, name, descriptor);
+    Incoming()(OperationController.prototype, name, 0);
+    Serves(route)(OperationController.prototype, name, descriptor);
+  }
+  return OperationController;
+}

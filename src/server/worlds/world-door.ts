@@ -1,0 +1,107 @@
+import { Injectable } from '@nestjs/common';
+import { succeed } from '../../engine/kernel/result.js';
+import { Config } from '../platform/config.js';
+import { keyOf, Receipts, type Idempotency } from '../platform/database/receipts.js';
+import { refusal, unwrap } from '../platform/errors.js';
+import type { Write } from '../platform/http/call.js';
+import { flagOf } from '../platform/limits.js';
+import type { Answer, WorldRequest } from './threads/messages.js';
+import { Worlds } from './worlds.js';
+
+type Writer = Pick<Write, 'caller' | 'idempotency'>;
+type Json = string | undefined;
+
+/** The way from a route or a socket message to a world. Answers are JSON text, and refusals are thrown. */
+@Injectable()
+export class WorldDoor {
+  /** By idempotency key: the request that is using it now. */
+  readonly #underWay = new Map<string, Promise<unknown>>();
+  /** By world: the last write that is still having its key looked up, so that no later one overtakes it. */
+  readonly #admissions = new Map<string, Promise<unknown>>();
+
+  constructor(
+    private readonly config: Config,
+    private readonly receipts: Receipts,
+    private readonly worlds: Worlds,
+  ) {}
+
+  async read(world: string, query: object): Promise<Json> {
+    return unwrap((await this.worlds.require(world).run.ask({ op: 'read', query })).answer);
+  }
+
+  command(world: string, command: object, writer: Writer): Promise<Json> {
+    return this.#write(world, { op: 'command', command, isOperator: writer.caller.has('operator') }, writer);
+  }
+
+  batch(world: string, commands: readonly unknown[], writer: Writer): Promise<Json> {
+    const limit = this.config.limits.maxBatchCommands;
+    if (commands.length > limit)
+      throw refusal(
+        'too_large',
+        `A batch may hold ${limit} commands (${flagOf('maxBatchCommands')}). Split it.`,
+      );
+    return this.#write(world, { op: 'batch', commands, isOperator: writer.caller.has('operator') }, writer);
+  }
+
+  create(body: Parameters<Worlds['create']>[0], { idempotency }: Writer): Promise<Json> {
+    return this.#once(body.id ?? '', idempotency, () => this.worlds.create(body, idempotency));
+  }
+
+  delete(world: string, { idempotency }: Writer): Promise<Json> {
+    return this.#once(world, idempotency, async () => {
+      await this.worlds.require(world).delete(idempotency);
+      return succeed(undefined);
+    });
+  }
+
+  /** Loading changes nothing that a repeat could change again, so its receipt need not outlive the process. */
+  reload(world: string, { idempotency }: Writer): Promise<Json> {
+    return this.#once(world, idempotency, async () => {
+      const entry = this.worlds.require(world);
+      const answer =
+        entry.status === 'Running'
+          ? succeed(await this.read(world, { type: 'getWorld' }))
+          : await entry.load();
+      if (idempotency && answer.ok) this.receipts.keepInMemory({ idempotency, answer });
+      return answer;
+    });
+  }
+
+  #write(world: string, request: WorldRequest, { idempotency }: Writer): Promise<Json> {
+    return this.#once(
+      world,
+      idempotency,
+      async () => (await this.worlds.require(world).run.ask(request, idempotency)).answer,
+    );
+  }
+
+  /** Sends a write unless its key has an answer already, and keeps the writes to one world in order. */
+  async #once(
+    world: string,
+    idempotency: Idempotency | undefined,
+    send: () => Promise<Answer>,
+  ): Promise<Json> {
+    const ahead = this.#admissions.get(world);
+    if (!ahead && !idempotency) return unwrap(await send());
+    const twin = idempotency && this.#underWay.get(keyOf(idempotency));
+
+    const admitted = (async (): Promise<{ answering: Promise<Answer> | Answer }> => {
+      await ahead;
+      await twin;
+      const receipt = await this.receipts.find<Answer>(idempotency);
+      return { answering: receipt ? receipt.answer : send() };
+    })();
+    const answered = admitted.then(({ answering }) => answering);
+    track(this.#admissions, world, admitted);
+    if (idempotency) track(this.#underWay, keyOf(idempotency), answered);
+    return unwrap(await answered);
+  }
+}
+
+/** Keeps `work` in the map, as a promise that never rejects, until it ends or a later one takes its place. */
+function track(map: Map<string, Promise<unknown>>, key: string, work: Promise<unknown>): void {
+  const ended: Promise<unknown> = work
+    .catch(() => undefined)
+    .finally(() => map.get(key) === ended && map.delete(key));
+  map.set(key, ended);
+}

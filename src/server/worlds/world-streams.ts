@@ -1,0 +1,45 @@
+import { Injectable } from '@nestjs/common';
+import { ContentLibrary } from '../../content/library.js';
+import { ACTOR_CLASSES, actorClassTree } from '../../engine/actors/actor-classes.js';
+import { didYouMean, foldName } from '../../engine/kernel/names.js';
+import type { Snapshot } from '../../protocol/streams.js';
+import { EventStreams } from '../events/event-streams.js';
+import { refusal, unwrap } from '../platform/errors.js';
+import { Worlds } from './worlds.js';
+
+/** Offers each running world's events as the stream `worlds/<id>`. */
+@Injectable()
+export class WorldStreams {
+  constructor(
+    private readonly library: ContentLibrary,
+    worlds: Worlds,
+    streams: EventStreams,
+  ) {
+    streams.addFamily('worlds/', (id, { actors, actorClass }) => {
+      const { run } = worlds.require(id);
+      if (actorClass !== undefined) this.#requireClass(actorClass);
+      return {
+        history: run.history,
+        async snapshot() {
+          const { answer, position } = await run.ask({
+            op: 'read',
+            query: { type: 'getScene', actors, actorClass },
+          });
+          return { value: JSON.parse(unwrap(answer) ?? '') as Snapshot, position };
+        },
+      };
+    });
+  }
+
+  /** A misspelt class would otherwise give a stream that stays silent. */
+  #requireClass(actorClass: string): void {
+    const known = [...actorClassTree.declarations, ...(this.library.definitions(ACTOR_CLASSES) ?? [])].map(
+      ({ name }) => name,
+    );
+    if (known.some((name) => foldName(name) === foldName(actorClass))) return;
+    throw refusal(
+      'unknown_reference',
+      `There is no actor class "${actorClass}".${didYouMean(actorClass, known)}`,
+    );
+  }
+}
