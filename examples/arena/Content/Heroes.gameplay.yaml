@@ -1,0 +1,35 @@
+tags:
+  - { name: InitState.Equipped, comment: A state that a world can add to its order }
+
+actorClasses:
+  Hero:
+    extends: Character
+    components: [PawnExtension, HeroInput]
+  ArenaPlayer:
+    extends: PlayerState
+    components: [Score]
+
+componentClasses:
+  # Lyra's handshake. The pawn goes on only when every other part of the hero has its data,
+  # and input is bound only once the pawn has gone on.
+  PawnExtension:
+    extends: PawnComponent
+    initState:
+      requires:
+        InitState.DataAvailable:
+          facts: [PawnData, Controller]
+        InitState.DataInitialized:
+          allFeatures: InitState.DataAvailable
+  HeroInput:
+    extends: PawnComponent
+    properties: { sensitivity: 1 }
+    initState:
+      requires:
+        InitState.DataAvailable:
+          facts: [Controller, PlayerState]
+        InitState.DataInitialized:
+          features:
+            PawnExtension: InitState.DataInitialized
+  Score:
+    extends: PlayerStateComponent
+    properties: { points: 0 }
