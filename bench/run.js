@@ -7,6 +7,10 @@ const BENCHMARKS = [
   'fan-out', // a change's way to its subscribers
   'start-up', // growth with the number of features
   'idle-memory', // a server at rest
+  'idle-actors', // what actors with nothing to do add to a tick
+  'activation', // growth with the number of actors that a feature reaches
+  'batching', // commands in a batch against one to a request
+  'cycles', // memory over many activations and deactivations
 ];
 
 const asked = process.argv.slice(2);

@@ -30,6 +30,19 @@ export function atMost(value, limit, unit) {
   return { isMet: value <= limit, text: `${value.toFixed(2)}${unit}; the target is at most ${limit}${unit}` };
 }
 
+export function atLeast(value, limit, unit) {
+  return {
+    isMet: value >= limit,
+    text: `${value.toFixed(2)}${unit}; the target is at least ${limit}${unit}`,
+  };
+}
+
+export async function timeMs(work) {
+  const startedAtMs = performance.now();
+  await work();
+  return performance.now() - startedAtMs;
+}
+
 /** Turns a hang, such as a lost event, into a failure. */
 export function inTime(work, what) {
   let timer;

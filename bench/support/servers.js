@@ -12,9 +12,11 @@ const MAIN = new URL('../../dist/src/cli/main.js', import.meta.url);
 const READY_POLL_MS = 10;
 
 /** Runs a script in its own process until the scope ends, and returns the first URL that it prints. */
-export async function startProcess(scope, script, args) {
+export async function startProcess(scope, script, args, nodeArgs = []) {
   const env = Object.entries(process.env).filter(([name]) => !name.startsWith('GAMEPLANE_'));
-  const child = spawn(process.execPath, [fileURLToPath(script), ...args], { env: Object.fromEntries(env) });
+  const child = spawn(process.execPath, [...nodeArgs, fileURLToPath(script), ...args], {
+    env: Object.fromEntries(env),
+  });
   const closed = once(child, 'close');
   const errors = text(child.stderr);
   scope.defer(() => {
@@ -32,9 +34,9 @@ export async function startProcess(scope, script, args) {
 }
 
 /** A ready server with default settings and a new database. Without `--project` it serves the sample. */
-export async function startGameplane(scope, args = []) {
+export async function startGameplane(scope, args = [], nodeArgs = []) {
   const db = join(scope.folder(), 'gameplane.db');
-  const url = await startProcess(scope, MAIN, ['serve', '--port', '0', '--db', db, ...args]);
+  const url = await startProcess(scope, MAIN, ['serve', '--port', '0', '--db', db, ...args], nodeArgs);
   const becomeReady = async () => {
     while ((await send('GET', `${url}/readyz`)).status !== 200) await sleep(READY_POLL_MS);
   };

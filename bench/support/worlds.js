@@ -1,0 +1,42 @@
+import { call } from './servers.js';
+
+const SPAWNS_IN_A_BATCH = 5000;
+
+/** Makes a world on a manual clock with this many of the sample's heroes, and returns its URL. */
+export async function makeWorld(server, heroes, settings = {}) {
+  const { id } = JSON.parse(await call('POST', `${server}/v1/worlds`, { clock: 'Manual', ...settings }));
+  const world = `${server}/v1/worlds/${id}`;
+  for (let first = 0; first < heroes; first += SPAWNS_IN_A_BATCH) {
+    const spawns = Array.from({ length: Math.min(SPAWNS_IN_A_BATCH, heroes - first) }, (_, index) => ({
+      type: 'spawnActor',
+      id: `hero-${first + index}`,
+      class: 'Hero',
+    }));
+    await runBatch(world, spawns);
+  }
+  return world;
+}
+
+/** A batch answers 200 whatever became of its commands, so this throws if one was refused. */
+export async function runBatch(world, commands) {
+  const { results } = JSON.parse(await call('POST', `${world}/commands`, { commands }));
+  const refused = results.find(({ ok }) => !ok);
+  if (refused) throw new Error(`A command was refused: ${refused.error.detail}`);
+}
+
+export async function readActor(world, id) {
+  return JSON.parse(await call('GET', `${world}/actors/${id}`));
+}
+
+/** Ends with an empty step, which a durable world answers only once all before it is on disk. */
+export async function switchWinter(server, world, verb) {
+  const { state } = JSON.parse(await call('POST', `${server}/v1/features/Winter/${verb}?wait=100`));
+  if (state !== (verb === 'activate' ? 'Active' : 'Loaded')) throw new Error(`Winter is still ${state}`);
+  await call('POST', `${world}/step`, { seconds: 0 });
+}
+
+export async function expectTrail(world, id, isExpected) {
+  const { components } = await readActor(world, id);
+  if (components.some(({ name }) => name === 'SnowTrail') !== isExpected)
+    throw new Error(`${id} ${isExpected ? 'lacks' : 'still has'} its SnowTrail`);
+}
