@@ -1,8 +1,11 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { COMMANDS, QUERIES } from '../../src/engine/world/commands.js';
+import { STOCK_SECTIONS, STOCK_TYPES } from '../../src/engine/world/stock.js';
 import { CONTROL_EVENTS } from '../../src/protocol/control-events.js';
 import { PROBLEMS } from '../../src/protocol/problems.js';
+import { WORLD_EVENTS } from '../../src/protocol/worlds/events.js';
 import { flagOf, LIMITS, type LimitName } from '../../src/server/platform/limits.js';
 import { Program } from '../support/program.js';
 import { startServer } from '../support/server.js';
@@ -14,6 +17,15 @@ function expectMentions(path: string, names: readonly string[]): void {
   const { prose } = readPage(path);
   expect(names).not.toEqual([]);
   expect(names.filter((name) => !prose.includes(`\`${name}\``))).toEqual([]);
+}
+
+/** Stricter than a mention: each name must be in the first cell of a table row. */
+function expectRows(path: string, names: readonly string[]): void {
+  const listed = captures(readPage(path).prose, /^\| (.*?) \|/gm).flatMap((cell) =>
+    captures(cell, /`([^`]+)`/g),
+  );
+  expect(names).not.toEqual([]);
+  expect(names.filter((name) => !listed.includes(name))).toEqual([]);
 }
 
 /** The second cell of each table row, by the code in its first. */
@@ -59,7 +71,8 @@ test.each(['serve', 'validate'])('every flag of %s is documented', async (comman
 test('every limit is documented with its default', () => {
   const defaults = Object.entries(LIMITS).map(([name, { byDefault }]) => [
     flagOf(name as LimitName),
-    byDefault.toLocaleString('en-US'),
+    // This one depends on the machine.
+    name === 'maxWorkers' ? 'cores less one, at least 1' : byDefault.toLocaleString('en-US'),
   ]);
 
   expect(rowsOf('docs/running.md')).toMatchObject(Object.fromEntries(defaults));
@@ -73,6 +86,16 @@ test('every problem code is documented with its status', () => {
 
 test('every control event is documented', () => {
   expectMentions('docs/events.md', Object.keys(CONTROL_EVENTS));
+});
+
+test.each([
+  ['world event', 'docs/events.md', Object.keys(WORLD_EVENTS)],
+  ['command', 'docs/worlds.md', COMMANDS.all.map(({ type }) => type)],
+  ['query', 'docs/worlds.md', QUERIES.all.map(({ type }) => type)],
+  ['stock action', 'docs/actions.md', STOCK_TYPES.actions.map(({ name }) => name)],
+  ['section', 'docs/project-files.md', STOCK_SECTIONS.map(({ name }) => name)],
+])('every %s has a row in %s', (_kind, path, names) => {
+  expectRows(path, names);
 });
 
 test('every metric is documented', async () => {
