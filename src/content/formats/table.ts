@@ -17,6 +17,9 @@ interface TextRow {
   readonly cells: string[];
 }
 
+type Header = TextRow & { readonly separator: string };
+type HeaderTest = (cells: readonly string[]) => boolean;
+
 // The comma comes after those that it could be mistaken for, since it is also a decimal mark.
 const SEPARATORS = ['\t', ';', ',', '|'];
 const MOST_TITLE_ROWS = 50;
@@ -24,11 +27,7 @@ const MOST_JSON_COLUMNS = 4096;
 
 /** The separator is the one under which the format recognises the widest header. */
 export function parseCsvTable(text: string, format: TableFormat): Result<Grid, LineProblem> {
-  const headers = SEPARATORS.flatMap((separator) => {
-    const header = findHeader(text, separator, format);
-    return header === undefined ? [] : [{ separator, ...header }];
-  });
-  const [header] = headers.sort((first, second) => second.cells.length - first.cells.length);
+  const header = chooseHeader(text, format);
   if (header === undefined) return refuseTable(`No row has ${format.expectedHeader}.`, 1);
   const rows: TextRow[] = [];
   try {
@@ -77,14 +76,27 @@ export function parseJsonTable(
     : refuseTable(`No row has ${format.expectedHeader}.`, 1);
 }
 
-function findHeader(text: string, separator: string, format: TableFormat): TextRow | undefined {
+function chooseHeader(text: string, format: TableFormat): Header | undefined {
+  const widestFirst = (isHeader: HeaderTest): Header[] =>
+    SEPARATORS.flatMap((separator) => {
+      const header = findHeader(text, separator, isHeader);
+      return header === undefined ? [] : [{ separator, ...header }];
+    }).sort((first, second) => second.cells.length - first.cells.length);
+  const possible = widestFirst((cells) => format.isHeader(cells));
+  if (!format.isCertainHeader) return possible[0];
+  // A later row that is wider under another separator is only text with commas in it.
+  const byLine = (first: Header, second: Header): number => first.line - second.line;
+  return widestFirst(format.isCertainHeader).sort(byLine)[0] ?? possible.sort(byLine)[0];
+}
+
+function findHeader(text: string, separator: string, isHeader: HeaderTest): TextRow | undefined {
   const rows: TextRow[] = [];
   try {
     readRows(text, separator, rows, MOST_TITLE_ROWS);
   } catch {
     // A wrong separator upsets the quotes, and the right one has its error told by the full read.
   }
-  return rows.find(({ cells }) => format.isHeader(cells));
+  return rows.find(({ cells }) => isHeader(cells));
 }
 
 /** Fills `rows` as it goes, so that the caller knows how far it came before an error. */

@@ -15,6 +15,7 @@ export interface PlannedPart {
   readonly part: ActionParams;
   /** Equal for equal parts, so that what is already in a world is never applied again. */
   readonly fingerprint: string;
+  readonly claim: string | undefined;
 }
 
 /** The parts of each action, in order. It is the same object until the content changes. */
@@ -57,6 +58,11 @@ function derivePlan(content: WorldContent, key: string): ActionPlan {
     const found = content.findType<ActionType>(ACTIONS, type);
     // An action whose code is missing keeps its place, and fails when it is applied.
     const parts = found ? (found.inWorld?.parts(params) ?? []) : [params];
-    return parts.filter(isForThisWorld).map((part) => ({ type, part, fingerprint: digest([type, part]) }));
+    return parts.filter(isForThisWorld).map((part) => ({
+      type,
+      part,
+      fingerprint: digest([type, part]),
+      claim: found?.inWorld?.claimOf?.(part),
+    }));
   });
 }

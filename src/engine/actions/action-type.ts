@@ -41,8 +41,8 @@ export interface WorldAction<Params, Part, Layers> {
   undo?(part: Part, layers: Layers, state: unknown): void;
   /** Gives a world that was loaded again whatever was too big to store with it. */
   resume?(part: Part, layers: Layers, source: number): void;
-  /** What it adds cannot be there twice, so it makes way before a successor is applied. */
-  readonly isExclusive?: true;
+  /** Names what it adds, if that cannot be there twice. It then makes way for a successor with that claim. */
+  claimOf?(part: Part): string | undefined;
 }
 
 export interface ActionType<

@@ -10,15 +10,18 @@ const appliedPartSchema = z.strictObject({
   source: z.int(),
   type: nameSchema,
   fingerprint: z.string(),
+  claim: z.string().optional(),
   /** Kept only for a type with an `undo` of its own. */
   undo: z.strictObject({ part: namedRecord(jsonSchema), state: jsonSchema }).optional(),
 });
 
-const applicationSchema = recordSchema.extend({
-  kind: z.enum(['feature', 'experience']),
-  name: nameSchema,
-  parts: z.array(appliedPartSchema),
-});
+const applicationSchema = recordSchema
+  .extend({
+    kind: z.enum(['feature', 'experience']),
+    name: nameSchema,
+    parts: z.array(appliedPartSchema),
+  })
+  .refine((each) => each.id === idOf(each), { message: 'It does not fit the kind and name.', path: ['id'] });
 
 type AppliedPart = z.output<typeof appliedPartSchema>;
 
@@ -59,11 +62,9 @@ export class Applications {
     for (const planned of plan.flat()) {
       const index = stale.findIndex(({ fingerprint }) => fingerprint === planned.fingerprint);
       const [applied] = index < 0 ? [] : stale.splice(index, 1);
-      if (!applied) continue;
-      kept.set(planned, applied);
-      this.#typeOf(planned)?.inWorld?.resume?.(planned.part, this.layers, applied.source);
+      if (applied) kept.set(planned, applied);
     }
-    if (application) this.#vacate(application, stale);
+    if (application) this.#vacate(application, stale, plan);
 
     const parts: AppliedPart[] = [];
     const failure = this.#applyAll(applicant, plan, kept, parts);
@@ -92,12 +93,22 @@ export class Applications {
     return undefined;
   }
 
-  /** Takes out now what could not stand beside a successor, other than the parts of `sparing`. */
-  makeWay(application: Application, sparing: ActionPlan = []): void {
+  /** Gives the parts of a world that was just loaded whatever was not stored with them. */
+  resume({ parts }: Application, plan: ActionPlan): void {
+    const planned = new Map(plan.flat().map((each) => [each.fingerprint, each]));
+    for (const { fingerprint, source } of parts) {
+      const each = planned.get(fingerprint);
+      if (each) this.#typeOf(each)?.inWorld?.resume?.(each.part, this.layers, source);
+    }
+  }
+
+  /** Takes out now what could not stand beside `successors`, other than the parts of `sparing`. */
+  makeWay(application: Application, successors: ActionPlan, sparing: ActionPlan = []): void {
     const spared = new Set(sparing.flat().map(({ fingerprint }) => fingerprint));
     this.#vacate(
       application,
       application.parts.filter(({ fingerprint }) => !spared.has(fingerprint)),
+      successors,
     );
   }
 
@@ -107,8 +118,10 @@ export class Applications {
     this.#plans.delete(application);
   }
 
-  #vacate(application: Application, candidates: readonly AppliedPart[]): void {
-    const exclusive = candidates.filter((part) => this.#typeOf(part)?.inWorld?.isExclusive);
+  /** Only what is in the way goes early, since a successor that fails cannot bring it back as it was. */
+  #vacate(application: Application, candidates: readonly AppliedPart[], successors: ActionPlan): void {
+    const claimed = new Set(successors.flat().map(({ claim }) => claim));
+    const exclusive = candidates.filter(({ claim }) => claim !== undefined && claimed.has(claim));
     if (exclusive.length === 0) return;
     this.#undo(application, exclusive);
     application.parts = application.parts.filter((part) => !exclusive.includes(part));
@@ -128,6 +141,7 @@ export class Applications {
       const what = `The action ${action[0]?.type} of ${applicant.name}`;
       try {
         work.begin(`${applicant.name}: ${action[0]?.type}`);
+        if (action.length > 1) work.allowFor(action.length);
         for (const planned of action) {
           const applied = kept.get(planned);
           const refusal = applied ? void parts.push(applied) : this.#apply(applicant, planned, parts);
@@ -143,13 +157,18 @@ export class Applications {
 
   #apply(
     applicant: Applicant,
-    { type, part, fingerprint }: PlannedPart,
+    { type, part, fingerprint, claim }: PlannedPart,
     parts: AppliedPart[],
   ): Failure | undefined {
     const { kernel } = this.layers;
     const action = this.#typeOf({ type })?.inWorld;
     if (!action) return { code: 'unknown_type', message: 'The code that defines it is not loaded.' };
-    const applied: AppliedPart = { source: kernel.nextSerial(), type, fingerprint };
+    const applied: AppliedPart = {
+      source: kernel.nextSerial(),
+      type,
+      fingerprint,
+      ...(claim !== undefined && { claim }),
+    };
     parts.push(applied);
     this.#label(applicant, [applied]);
     const outcome = kernel.sources.as(applied.source, () => action.apply(part, this.layers));
@@ -166,8 +185,10 @@ export class Applications {
     for (const { source, type, undo } of parts.toReversed()) {
       try {
         if (undo)
-          kernel.sources.as(source, () =>
-            this.#typeOf({ type })?.inWorld?.undo?.(undo.part, this.layers, undo.state),
+          kernel.work.exempt(() =>
+            kernel.sources.as(source, () =>
+              this.#typeOf({ type })?.inWorld?.undo?.(undo.part, this.layers, undo.state),
+            ),
           );
       } catch (thrown) {
         const error = {

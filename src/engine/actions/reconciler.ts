@@ -22,6 +22,7 @@ export class Reconciler {
   #failures = new NameMap<{ error: Failure; attempt: number }>();
   #lingering: string[] = [];
   #experienceError: Failure | undefined;
+  #hasResumed = false;
   situation: Situation = QUIET_SITUATION;
 
   constructor(private readonly layers: ActionLayers) {
@@ -62,6 +63,7 @@ export class Reconciler {
   }
 
   reconcile(): void {
+    if (!this.#hasResumed) this.#resume();
     const { experience, experienceName: name } = this;
     const wanted = this.#wantedWith(experience);
     const isApplied = ({ name: feature }: LiveFeature): boolean =>
@@ -88,13 +90,14 @@ export class Reconciler {
   prepareFor(next: Experience | undefined): Failure | undefined {
     const wanted = this.#wantedWith(next);
     const present = this.#applications.find(THE_EXPERIENCE);
-    if (present)
-      this.#applications.makeWay(present, next && this.#planOf({ kind: 'experience', name: next.name }));
+    const own = next ? this.#planOf({ kind: 'experience', name: next.name }) : [];
+    const successors = [...wanted.names().flatMap((name) => this.#planOf({ kind: 'feature', name })), ...own];
+    if (present) this.#applications.makeWay(present, successors, own);
     for (const application of this.#features()) {
       const lingers = this.situation.features.some(
         (feature) => feature.name === application.name && feature.lingers,
       );
-      if (!wanted.has(application.name) && !lingers) this.#applications.makeWay(application);
+      if (!wanted.has(application.name) && !lingers) this.#applications.makeWay(application, successors);
     }
     this.#allow([...wanted.names(), ...this.activeFeatures], [this.experience, next]);
     for (const name of next?.features ?? []) this.#failures.delete(name);
@@ -119,6 +122,12 @@ export class Reconciler {
     const failure = applicant && this.#applications.converge(applicant, this.#planOf(applicant));
     if (!failure) this.#experienceError = undefined;
     return failure;
+  }
+
+  /** All at once, since a feature may only linger, or be read by the actions of one that comes before it. */
+  #resume(): void {
+    this.#hasResumed = true;
+    for (const each of this.#applications.all()) this.#applications.resume(each, this.#planOf(each));
   }
 
   #features(): Application[] {

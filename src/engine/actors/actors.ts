@@ -1,7 +1,7 @@
 import { quote } from '../kernel/findings.js';
 import type { Kernel, WorldEvent } from '../kernel/kernel.js';
 import { didYouMean } from '../kernel/names.js';
-import type { Collection } from '../kernel/records.js';
+import { InvalidRecords, type Collection } from '../kernel/records.js';
 import { refuse, succeed, type Result } from '../kernel/result.js';
 import { toMicroseconds, toSeconds } from '../kernel/time.js';
 import type { TimerKind } from '../kernel/timer-queue.js';
@@ -35,6 +35,11 @@ export class Actors {
   constructor(private readonly kernel: Kernel) {
     this.#actors = kernel.records.claim('actors', actorSchema);
     for (const actor of this.all()) {
+      const dangling = LINKS.find((link) => actor[link] !== null && !this.get(actor[link]));
+      if (dangling)
+        throw new InvalidRecords([
+          { path: ['actors', actor.id, dangling], message: 'There is no such actor.' },
+        ]);
       this.#index.add(actor);
       if (actor.death) kernel.clock.restore(actor.death, this.#death, actor);
     }
@@ -89,8 +94,11 @@ export class Actors {
   /** Subclasses count. */
   ofClass(className: string): Actor[] {
     const { byClass } = this.#index;
+    const { content } = this.kernel;
+    // A stored name may differ from today's in letter case.
+    const declared = content.catalog.find(ACTOR_CLASSES, className)?.name ?? className;
     return byClass.getAll(
-      byClass.keys().filter((name) => actorLineage(this.kernel.content, name).names.includes(className)),
+      byClass.keys().filter((name) => actorLineage(content, name).names.includes(declared)),
     );
   }
 

@@ -63,7 +63,9 @@ export function checkBuiltInComponents(context: CheckContext): Finding[] {
 function findCircularWait(rules: readonly InitRules[], order: readonly string[]): string | undefined {
   const rankOf = (state: string | null): number =>
     order.findIndex((each) => state !== null && foldName(each) === foldName(state));
-  const features = rules.map((each): InitRules & { state: string | null } => ({ ...each, state: null }));
+  const all = rules.map((each): InitRules & { state: string | null } => ({ ...each, state: null }));
+  // As in a world, the first component with a feature is the one that implements it.
+  const features = all.filter((each) => findFeature(all, each.feature) === each);
   const circumstances = {
     features,
     isFact: () => true,
@@ -71,7 +73,7 @@ function findCircularWait(rules: readonly InitRules[], order: readonly string[])
   };
   const nextOf = ({ state }: (typeof features)[number]): string | undefined => order[rankOf(state) + 1];
   const blockersOf = (self: (typeof features)[number]): string[] => {
-    const inside = (self.requires.get(nextOf(self) ?? '') ?? []).map((requirement) => ({
+    const inside = (self.requires.get(foldName(nextOf(self) ?? '')) ?? []).map((requirement) => ({
       ...requirement,
       features: Object.fromEntries(
         Object.entries(requirement.features).filter(([name]) => findFeature(features, name)),

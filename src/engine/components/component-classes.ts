@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { ClassTree, type Lineage } from '../kernel/class-tree.js';
 import { reference, referenceRecord, typedEntry } from '../kernel/markers.js';
+import { foldName } from '../kernel/names.js';
 import { jsonSchema, namedRecord, nameSchema } from '../kernel/schemas.js';
 import type { WorldContent } from '../kernel/world-content.js';
 import { TAGS } from '../tags/tag-name.js';
@@ -56,7 +57,7 @@ export const componentClassTree = new ClassTree<ComponentClassDefinition>(COMPON
 
 export interface InitRules {
   readonly feature: string;
-  /** By state: the requirements of the class and of its ancestors, which must all hold. */
+  /** By folded state: the requirements of the class and of its ancestors, which must all hold. */
   readonly requires: ReadonlyMap<string, readonly Requirement[]>;
 }
 
@@ -99,7 +100,7 @@ export function initRulesOf({ definitions }: Lineage<ComponentClassDefinition>):
     if (!initState) continue;
     feature = initState.feature ?? feature ?? name;
     for (const [state, requirement] of Object.entries(initState.requires))
-      requires.set(state, [...(requires.get(state) ?? []), requirement]);
+      requires.set(foldName(state), [...(requires.get(foldName(state)) ?? []), requirement]);
   }
   return feature === undefined ? undefined : { feature, requires };
 }

@@ -4,6 +4,7 @@ import type { Actor } from '../actors/actor.js';
 import type { Actors } from '../actors/actors.js';
 import { quote } from '../kernel/findings.js';
 import type { Kernel } from '../kernel/kernel.js';
+import { foldName } from '../kernel/names.js';
 import { refuse, succeed, type Result } from '../kernel/result.js';
 import { caselessEnum, nameSchema } from '../kernel/schemas.js';
 import { COMPONENT_CLASSES, componentClassOf, findMisfit } from './component-classes.js';
@@ -116,7 +117,7 @@ export class ComponentRequests {
     const { componentClass, flags } = gift;
     const present = this.components.of(actor);
     const shared = present.find(
-      (component) => component.requests.length > 0 && component.class === componentClass,
+      (component) => component.requests.length > 0 && foldName(component.class) === foldName(componentClass),
     );
     if (present.some((component) => component !== shared && this.#yieldsTo(gift, component))) return;
     if (shared) return void shared.requests.push(id);
@@ -137,11 +138,13 @@ export class ComponentRequests {
   }
 
   #yieldsTo({ componentClass, flags }: Gift, other: Component): boolean {
-    if (flags.includes('AddUnique') && this.components.classOf(other).lineage.includes(componentClass))
-      return true;
+    if (flags.length === 0) return false;
+    // A lineage starts with today's spelling, which a stored name may not have.
+    const asked = componentClassOf(this.kernel.content, componentClass).lineage;
+    const present = this.components.classOf(other).lineage;
     return (
-      flags.includes('AddIfNotChild') &&
-      componentClassOf(this.kernel.content, componentClass).lineage.includes(other.class)
+      (flags.includes('AddUnique') && present.includes(asked[0] ?? '')) ||
+      (flags.includes('AddIfNotChild') && asked.includes(present[0] ?? ''))
     );
   }
 

@@ -87,8 +87,11 @@ export class Extensions {
 
   addKind<Gift>(kind: ExtensionKind<Gift>): void {
     this.#kinds.set(kind.name, kind);
-    for (const { id, gift } of this.ofKind(kind))
-      this.kernel.records.check(kind.schema, gift, ['requests', id, 'gift']);
+    for (const each of this.#extensions.values()) {
+      if (each.kind !== kind.name) continue;
+      const gift = this.kernel.records.check(kind.schema, each.gift, ['requests', each.id, 'gift']);
+      Object.assign(each, { gift });
+    }
   }
 
   get(id: string): Extension | undefined {

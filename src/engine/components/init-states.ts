@@ -29,6 +29,7 @@ export class InitStates {
   readonly #part: ActorPart<Progress[]>;
   /** Checked once what is under way has finished, so that components which arrive together all register first. */
   readonly #unchecked = new Set<Actor>();
+  #isAskingBehaviour = false;
 
   constructor(
     private readonly kernel: Kernel,
@@ -197,7 +198,7 @@ export class InitStates {
     const attachment = to === undefined ? undefined : this.#attachmentOf(actor, progress);
     if (to === undefined || !attachment) return [];
     const { init, behaviour } = this.components.classOf(attachment.component);
-    const requirements = init?.requires.get(to);
+    const requirements = init?.requires.get(foldName(to));
     const blockers = requirements
       ? findBlockers(progress, requirements, {
           features: this.#of(actor),
@@ -205,17 +206,24 @@ export class InitStates {
           hasReached: (state, goal) => this.order.hasReached(state, goal),
         })
       : [];
-    if (blockers.length > 0 || !behaviour?.type.canChangeInitState) return blockers;
+    // A behaviour that reads an actor would be asked again for its `waitingFor`, without end.
+    if (blockers.length > 0 || !behaviour?.type.canChangeInitState || this.#isAskingBehaviour)
+      return blockers;
     const context = {
       ...this.components.contextOf(attachment, this.kernel.scripts.reader),
       from: progress.state,
       to,
     };
-    const verdict = behaviour.type.canChangeInitState(behaviour.params, context);
-    if (verdict === true) return [];
-    return [
-      typeof verdict === 'string' ? verdict : `The behaviour ${behaviour.type.name} does not allow it yet.`,
-    ];
+    this.#isAskingBehaviour = true;
+    try {
+      const verdict = behaviour.type.canChangeInitState(behaviour.params, context);
+      if (verdict === true) return [];
+      return [
+        typeof verdict === 'string' ? verdict : `The behaviour ${behaviour.type.name} does not allow it yet.`,
+      ];
+    } finally {
+      this.#isAskingBehaviour = false;
+    }
   }
 
   #enqueueHandler(actor: Actor, progress: Progress, from: string | null, to: string): boolean {

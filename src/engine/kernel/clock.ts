@@ -1,4 +1,5 @@
 import type { Header } from './header.js';
+import { InvalidRecords } from './records.js';
 import { MICROSECONDS_PER_SECOND } from './time.js';
 import { TimerQueue, type Deadline, type TimerKind } from './timer-queue.js';
 import type { Work } from './work.js';
@@ -38,6 +39,11 @@ export class Clock {
   }
 
   restore<Owner>(deadline: Deadline, kind: TimerKind<Owner>, owner: Owner): void {
+    // Of two timers with one serial, one could never be removed, and would fire for ever.
+    if (deadline.serial > this.header.lastSerial || this.#timers.has(deadline)) {
+      const message = `A ${kind.name} timer has the serial ${deadline.serial}, which is not its own.`;
+      throw new InvalidRecords([{ path: [], message }]);
+    }
     this.#timers.add(deadline, kind, owner);
   }
 

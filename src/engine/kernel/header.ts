@@ -64,7 +64,8 @@ const DEFAULT_SETTINGS: WorldSettings = {
 };
 
 export function createHeader(given: Partial<WorldSettings>): Header {
-  const settings = { ...DEFAULT_SETTINGS, ...given };
+  const defined = Object.entries(given).filter(([, value]) => value !== undefined);
+  const settings: WorldSettings = { ...DEFAULT_SETTINGS, ...Object.fromEntries(defined) };
   return {
     settings,
     timeUs: 0,

@@ -63,20 +63,13 @@ export function formatPath(path: ValuePath): string {
 /** Any data that JSON can hold. Infinity could not be stored, so it is refused. */
 export const jsonSchema: z.ZodType = z
   .unknown()
-  .refine(isStorable, 'Expected data that JSON can hold, with finite numbers only.');
+  .refine((value) => isStorable(value), 'Expected data that JSON can hold, with finite numbers only.');
 
-function isStorable(root: unknown): boolean {
-  const pending = [root];
-  while (pending.length > 0) {
-    const value = pending.pop();
-    if (isList(value) || isPlainObject(value)) for (const child of Object.values(value)) pending.push(child);
-    else if (
-      value !== null &&
-      typeof value !== 'string' &&
-      typeof value !== 'boolean' &&
-      !Number.isFinite(value)
-    )
-      return false;
-  }
-  return true;
+// Requests and files are bounded as they are read. This stops project code that hands over a loop.
+const DEEPEST_DATA = 1024;
+
+function isStorable(value: unknown, depth = 0): boolean {
+  if (isList(value) || isPlainObject(value))
+    return depth < DEEPEST_DATA && Object.values(value).every((child) => isStorable(child, depth + 1));
+  return value === null || typeof value === 'string' || typeof value === 'boolean' || Number.isFinite(value);
 }

@@ -20,6 +20,8 @@ export interface TableFormat<Value = unknown> {
   readonly expectedHeader: string;
   /** Tells the header from title rows, and thereby the separator from other punctuation. */
   isHeader(cells: readonly string[]): boolean;
+  /** For a format under which nearly any row could be the header: one that surely is. Else the first is taken. */
+  isCertainHeader?(this: void, cells: readonly string[]): boolean;
   read(table: Table, report: (problem: Problem, line: number) => void): Value;
 }
 

@@ -29,6 +29,10 @@ export class TimerQueue {
     return this.#heap[0];
   }
 
+  has({ serial }: Deadline): boolean {
+    return this.#bySerial.has(serial);
+  }
+
   add<Owner>(deadline: Deadline, kind: TimerKind<Owner>, owner: Owner): void {
     const timer = { deadline, kind, owner, place: this.#heap.length };
     this.#bySerial.set(deadline.serial, timer);

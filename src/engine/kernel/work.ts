@@ -16,6 +16,7 @@ export class Work {
   #allowed = 0;
   #spent = 0;
   #isDraining = false;
+  #isExempt = false;
 
   constructor(
     private readonly budget: number,
@@ -40,6 +41,7 @@ export class Work {
 
   /** Counts one piece of work. When this returns false, the caller must drop it. */
   spend(label: string): boolean {
+    if (this.#isExempt) return true;
     if (this.#spent > this.#allowed) return false;
     this.#recent[this.#spent % CHAIN_LENGTH] = label;
     this.#spent += 1;
@@ -55,6 +57,16 @@ export class Work {
 
   enqueue(label: string, consequence: () => void): void {
     if (this.spend(label)) this.#queue.push(consequence);
+  }
+
+  /** Runs teardown without counting it. Whatever its consequences go on to do is counted. */
+  exempt(teardown: () => void): void {
+    this.#isExempt = true;
+    try {
+      teardown();
+    } finally {
+      this.#isExempt = false;
+    }
   }
 
   /** Runs a command from inside other work, which keeps the right to say when consequences follow. */

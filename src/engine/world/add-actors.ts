@@ -18,6 +18,6 @@ export const addActorsAction = defineAction({
   inWorld: {
     parts: ({ actors }) => actors,
     apply: (fields, { actors }) => actors.spawn(fields),
-    isExclusive: true,
+    claimOf: ({ id }) => (id === undefined ? undefined : `actor ${id}`),
   },
 });

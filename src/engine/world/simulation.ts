@@ -96,7 +96,7 @@ export class Simulation {
       takeEvents() {
         const taken = events;
         events = [];
-        return taken;
+        return structuredClone(taken);
       },
     };
   }
