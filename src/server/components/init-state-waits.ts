@@ -37,12 +37,9 @@ export class InitStateWaits {
         return read.events.length > 0;
       };
       const secondsLeft = (deadlineMs - performance.now()) / 1000;
-      if (
-        progress.reached ||
-        secondsLeft <= 0 ||
-        !(await this.lifetime.waitFor(hasNews, history.appended, secondsLeft))
-      )
-        return progress;
+      if (progress.reached || secondsLeft <= 0 || this.lifetime.isStopping) return progress;
+      // It asks once more when time is up, since `waitingFor` changes without any of these events.
+      await this.lifetime.waitFor(hasNews, history.appended, secondsLeft);
     }
   }
 }

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { didYouMean } from '../../engine/kernel/names.js';
 import type { Snapshot } from '../../protocol/streams.js';
 import { refusal } from '../platform/errors.js';
+import { flagOf, type Limits } from '../platform/limits.js';
 import type { FilterFields } from './event-filter.js';
 import type { EventHistory } from './event-history.js';
 
@@ -14,6 +15,15 @@ export interface Exact<Value> {
 export interface EventStream {
   readonly history: EventHistory;
   snapshot(filter: FilterFields): Promise<Exact<Snapshot>>;
+}
+
+/** Refuses a snapshot, as JSON text, that is too big to queue. */
+export function requireSendable({ length }: string, { maxQueuedBytes }: Limits): void {
+  if (length <= maxQueuedBytes) return;
+  throw refusal(
+    'too_large',
+    `The snapshot has ${length} bytes, over the limit of ${maxQueuedBytes} (${flagOf('maxQueuedBytes')}). Read it in pages over HTTP.`,
+  );
 }
 
 type FindStream = (id: string, filter: FilterFields) => EventStream;

@@ -2,14 +2,12 @@ import { Injectable } from '@nestjs/common';
 import type { Counter } from 'prom-client';
 import type { Snapshot, Subscription } from '../../protocol/streams.js';
 import { Config } from '../platform/config.js';
-import { refusal } from '../platform/errors.js';
-import { flagOf } from '../platform/limits.js';
 import { Metrics } from '../platform/operations/metrics.js';
 import type { Connection } from '../platform/socket/connection.js';
 import { Audience } from './audience.js';
 import { createFilter, type EventFilter } from './event-filter.js';
 import type { EventHistory } from './event-history.js';
-import { EventStreams, type EventStream } from './event-streams.js';
+import { EventStreams, requireSendable, type EventStream } from './event-streams.js';
 import { Subscriber } from './subscriber.js';
 
 interface Slot {
@@ -88,12 +86,8 @@ export class Subscriptions {
 
   async #takeSnapshot(stream: EventStream, subscription: Subscription): ReturnType<EventStream['snapshot']> {
     const exact = await stream.snapshot(subscription);
-    const [bytes, limit] = [JSON.stringify(exact.value).length, this.config.limits.maxQueuedBytes];
-    if (bytes <= limit) return exact;
-    throw refusal(
-      'too_large',
-      `The snapshot has ${bytes} bytes, over the limit of ${limit} (${flagOf('maxQueuedBytes')}). Read it in pages over HTTP.`,
-    );
+    requireSendable(JSON.stringify(exact.value), this.config.limits);
+    return exact;
   }
 
   #inOrder(slot: Slot, message: (slot: Slot) => void | Promise<void>): Promise<void> {

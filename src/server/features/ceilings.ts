@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { ContentLibrary } from '../../content/library.js';
+import { FeatureGraph } from '../../engine/features/graph.js';
 import { decideDenials } from '../../engine/features/policy.js';
 import type { DestinationState } from '../../engine/features/states.js';
 import { NameMap } from '../../engine/kernel/name-map.js';
@@ -25,6 +26,21 @@ export class Ceilings {
 
   of(feature: string): DestinationState {
     return this.suspensions.get(feature) ?? (this.#denials.has(feature) ? 'Installed' : 'Active');
+  }
+
+  /** Judges features whose plugins are gone, which leaves only their names to go by. */
+  deniedByName(features: readonly string[]): string[] {
+    if (features.length === 0) return [];
+    const denials = decideDenials(
+      features.map((name) => ({ name, url: '', metadata: {} })),
+      new FeatureGraph([]),
+      {
+        rules: this.policies.current.policy.rules,
+        hook: undefined,
+        disabledPlugins: this.library.settings.disabledPlugins,
+      },
+    );
+    return features.filter((name) => denials.has(name));
   }
 
   /** Applies the policy to every feature. Returns those that it now treats differently. */

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { isAbove } from '../../engine/features/states.js';
 import type { Holds } from '../../engine/kernel/header.js';
 import type { Failure } from '../../engine/kernel/result.js';
+import { ControlLog } from '../events/control-log.js';
 import { Ceilings } from '../features/ceilings.js';
 import { FeatureCatalog } from '../features/feature-catalog.js';
 import { FeatureRunner } from '../features/feature-runner.js';
@@ -15,6 +16,7 @@ const LONGEST_WAIT_SECONDS = 120;
 export class HoldKeeper {
   constructor(
     private readonly lifetime: Lifetime,
+    private readonly controlLog: ControlLog,
     private readonly catalog: FeatureCatalog,
     private readonly ceilings: Ceilings,
     private readonly runner: FeatureRunner,
@@ -34,6 +36,8 @@ export class HoldKeeper {
       return !fates.includes('rising') && { failure: fates.find((fate) => typeof fate === 'object') };
     };
     const ended = await this.lifetime.waitFor(outcome, this.runner.progressed, LONGEST_WAIT_SECONDS);
+    // The steps of the machines are events of this write, so they must be readable once it is answered.
+    await this.controlLog.flush().catch(() => undefined);
     return ended
       ? ended.failure
       : {

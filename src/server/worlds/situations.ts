@@ -32,9 +32,12 @@ export class Situations {
     return this.#last.situation;
   }
 
-  /** The features that nothing wants active, or that are denied. */
-  lowered(): string[] {
-    return this.catalog.graph.order.filter((name) => this.runner.machines.status(name).wanted !== 'Active');
+  /** The features that nothing wants active, or that are denied, as `recorded` ones may be without a plugin. */
+  lowered(recorded: readonly string[]): string[] {
+    return [
+      ...this.catalog.graph.order.filter((name) => this.runner.machines.status(name).wanted !== 'Active'),
+      ...this.ceilings.deniedByName(recorded.filter((name) => !this.catalog.find(name))),
+    ];
   }
 
   #describe(name: string): LiveFeature | undefined {

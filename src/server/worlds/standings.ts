@@ -33,6 +33,10 @@ export class Standings {
     steering.addFollower(
       (features) => () => features.every((feature) => !this.#lingering.get(feature)?.size),
     );
+    // A removal also falls due when a hold turns back a machine that was about to deactivate.
+    runner.progressed.listen(() => {
+      for (const [feature, worlds] of this.#lingering) if (worlds.size > 0) this.#timePausers(feature);
+    });
     steering.asked.listen((asked) => {
       for (const feature of catalog.graph.withDependencies([asked])) {
         if (this.#failures.get(feature)?.size) this.#attempts.set(feature, this.attemptOf(feature) + 1);
@@ -63,11 +67,7 @@ export class Standings {
 
     for (const feature of new Set([...(before?.lingering ?? []), ...(standing?.lingering ?? [])]))
       this.#timePausers(feature);
-    // An update's own acknowledgement wakes those who wait. A world that leaves sends none.
-    if (!standing || standing.lingering.length === 0) this.#wakeWaiters(before);
-  }
-
-  #wakeWaiters(before: FeatureStanding | undefined): void {
+    // Requests wait for removals, and not every removal follows an update whose acknowledgement would wake them.
     if (before?.lingering.some((feature) => !this.#lingering.get(feature)?.size))
       this.runner.progressed.emit();
   }

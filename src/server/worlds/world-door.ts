@@ -5,6 +5,7 @@ import { keyOf, Receipts, type Idempotency } from '../platform/database/receipts
 import { refusal, unwrap } from '../platform/errors.js';
 import type { Write } from '../platform/http/call.js';
 import { flagOf } from '../platform/limits.js';
+import { keyOfPageToken } from '../platform/paging.js';
 import type { Answer, WorldRequest } from './threads/messages.js';
 import { Worlds } from './worlds.js';
 
@@ -25,7 +26,11 @@ export class WorldDoor {
     private readonly worlds: Worlds,
   ) {}
 
-  async read(world: string, query: object): Promise<Json> {
+  async read(world: string, asked: object): Promise<Json> {
+    const query =
+      'page' in asked && typeof asked.page === 'string'
+        ? { ...asked, page: keyOfPageToken(asked.page) }
+        : asked;
     return unwrap((await this.worlds.require(world).run.ask({ op: 'read', query })).answer);
   }
 

@@ -4,14 +4,16 @@ import type { Idempotency } from '../platform/database/receipts.js';
 import { RefusalError } from '../platform/errors.js';
 import type { Answer, Opening } from './threads/messages.js';
 import { WorldRun, type RunOwner, type RunServices } from './world-run.js';
+import { featuresIn } from './world-store.js';
 
-const MOST_EVICTIONS = 3;
+const MOST_UNEXPLAINED_EVICTIONS = 3;
 const EVICTION_MEMORY_MS = 300_000;
 
 export type WorldStatus = 'Creating' | 'Loading' | 'Running' | 'Stopped' | 'Deleting';
 
 export interface Directory {
-  lowered(): readonly string[];
+  /** `recorded` are the features that a stored world has used. */
+  lowered(recorded: readonly string[]): readonly string[];
   /** Takes the world off the list, and drops its holds. */
   remove(entry: WorldEntry): void;
 }
@@ -21,7 +23,9 @@ export class WorldEntry implements RunOwner {
   #run: WorldRun | undefined;
   #error: Failure | null = null;
   #loading: Promise<Answer> | undefined;
-  #evictionsMs: number[] = [];
+  #unexplainedEvictionsMs: number[] = [];
+  /** Why the present run lost its worker, if it did. */
+  #eviction: string | undefined;
 
   constructor(
     readonly id: string,
@@ -51,10 +55,14 @@ export class WorldEntry implements RunOwner {
   }
 
   async create(opening: Opening, idempotency: Idempotency | undefined): Promise<Answer> {
-    const answer = await this.#open(opening, idempotency);
+    let answer: Answer;
+    do answer = await this.#open(opening, [], idempotency);
+    while (!answer.ok && this.#eviction !== undefined && this.status === 'Creating');
     if (answer.ok) {
       this.durable = (JSON.parse(answer.value ?? '') as { durable: boolean }).durable;
-      if (this.status === 'Creating') this.status = 'Running';
+      if (this.status !== 'Creating') return answer;
+      this.status = 'Running';
+      if (this.#eviction !== undefined) this.#moveOn(this.#eviction);
       return answer;
     }
     this.#run?.end(answer.error);
@@ -98,58 +106,73 @@ export class WorldEntry implements RunOwner {
     this.#run?.end(refusal);
   }
 
-  onEviction(cause: string): void {
-    const now = performance.now();
-    this.#evictionsMs = [...this.#evictionsMs.filter((time) => now - time < EVICTION_MEMORY_MS), now];
-    if (this.status !== 'Running' || (this.durable && this.#evictionsMs.length > MOST_EVICTIONS)) {
+  onEviction(cause: string, isExplained: boolean): void {
+    // With nobody to blame, the same worlds could bring down one worker after another.
+    if (!isExplained && this.#countUnexplainedEviction() > MOST_UNEXPLAINED_EVICTIONS)
       return this.onFailure({ code: 'worker_lost', message: `Its worker thread ${cause}.` });
-    }
+    this.#eviction = cause;
+    // One that is being opened starts over when its opening ends.
+    if (this.status === 'Running') this.#moveOn(cause);
+    else this.#run?.end(this.#refuseLoading());
+  }
+
+  #countUnexplainedEviction(): number {
+    const now = performance.now();
+    const recent = this.#unexplainedEvictionsMs.filter((time) => now - time < EVICTION_MEMORY_MS);
+    this.#unexplainedEvictionsMs = [...recent, now];
+    return this.#unexplainedEvictionsMs.length;
+  }
+
+  /** After the loss of its worker, a durable world is loaded again and any other ends. */
+  #moveOn(cause: string): void {
     if (!this.durable) {
       this.status = 'Deleting';
-      this.#run?.end(
-        refuse(
-          'not_found',
-          `The world "${this.id}" was not durable, and ended when its worker thread ${cause}.`,
-        ).error,
-      );
+      const detail = `The world "${this.id}" was not durable, and ended when its worker thread ${cause}.`;
+      this.#run?.end({ code: 'not_found', detail });
       return this.directory.remove(this);
     }
-    const expiry = refuse(
-      'cursor_expired',
-      `The world "${this.id}" is being loaded again. Take a new snapshot.`,
-    );
-    this.#run?.end(this.#refuseLoading(), expiry.error);
+    const detail = `The world "${this.id}" is being loaded again. Take a new snapshot.`;
+    this.#run?.end(this.#refuseLoading(), { code: 'cursor_expired', detail });
     void this.load();
   }
 
   async #load(): Promise<Answer> {
     this.status = 'Loading';
     this.#error = null;
-    const isLoading = (): boolean => this.status === 'Loading';
     let answer: Answer;
-    try {
-      const stored = await this.services.store.read(this.id);
-      answer =
-        stored && isLoading()
-          ? await this.#open({ from: 'storage', ...stored })
-          : refuse('not_found', `The world "${this.id}" was deleted.`);
-    } catch (error) {
-      answer = { ok: false, error: this.services.log.explain(error) };
-    }
-    if (answer.ok && isLoading()) this.status = 'Running';
-    if (answer.ok || !isLoading()) return answer;
+    do answer = await this.#openStored();
+    while (this.#eviction !== undefined && this.#isLoading());
+    if (answer.ok && this.#isLoading()) this.status = 'Running';
+    if (answer.ok || !this.#isLoading()) return answer;
     this.onFailure({ code: answer.error.code, message: answer.error.detail });
     return { ok: false, error: this.#refuseStopped() };
   }
 
-  async #open(opening: Opening, idempotency?: Idempotency): Promise<Answer> {
+  #isLoading(): boolean {
+    return this.status === 'Loading';
+  }
+
+  async #openStored(): Promise<Answer> {
+    const { store, log } = this.services;
+    this.#eviction = undefined;
+    try {
+      const stored = await store.read(this.id);
+      if (!stored || !this.#isLoading()) return refuse('not_found', `The world "${this.id}" was deleted.`);
+      const { holds, usableFeatures } = featuresIn(stored.header);
+      // The last run may have ended while it held an experience that was never stored.
+      this.services.holds.set(this.id, holds);
+      const recorded = [...usableFeatures, ...holds.map(({ feature }) => feature)];
+      return await this.#open({ from: 'storage', ...stored }, recorded);
+    } catch (error) {
+      return { ok: false, error: log.explain(error) };
+    }
+  }
+
+  async #open(opening: Opening, recorded: readonly string[], idempotency?: Idempotency): Promise<Answer> {
+    this.#eviction = undefined;
     this.#run = new WorldRun(this.id, this.services, this);
-    return (
-      await this.#run.ask(
-        { op: 'open', id: this.id, opening, lowered: this.directory.lowered() },
-        idempotency,
-      )
-    ).answer;
+    const request = { op: 'open', id: this.id, opening, lowered: this.directory.lowered(recorded) } as const;
+    return (await this.#run.ask(request, idempotency)).answer;
   }
 
   #refuseLoading(): Refusal {

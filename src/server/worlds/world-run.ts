@@ -11,7 +11,7 @@ import { Metrics } from '../platform/operations/metrics.js';
 import { HoldKeeper } from './hold-keeper.js';
 import { Standings } from './standings.js';
 import type { Answer, Flush, Reply, WorldReport, WorldRequest } from './threads/messages.js';
-import { WorkerPool, type Tenancy, type Tenant } from './threads/worker-pool.js';
+import { WorkerPool, type Culprit, type Tenancy, type Tenant } from './threads/worker-pool.js';
 import { WorldHistories } from './world-histories.js';
 import { WorldStore } from './world-store.js';
 
@@ -40,8 +40,8 @@ export class RunServices {
 
 export interface RunOwner {
   onFailure(error: Failure): void;
-  /** The world did nothing wrong, and is lost with its worker. */
-  onEviction(cause: string): void;
+  /** The world did nothing wrong, and is lost with its worker. `isExplained`: another world was to blame. */
+  onEviction(cause: string, isExplained: boolean): void;
 }
 
 export interface Outcome {
@@ -126,10 +126,10 @@ export class WorldRun implements Tenant {
     }
   }
 
-  onWorkerLost(cause: string, isCulprit: boolean): void {
-    if (isCulprit)
+  onWorkerLost(cause: string, culprit: Culprit): void {
+    if (culprit === 'this')
       this.owner.onFailure({ code: 'worker_lost', message: `Its worker thread ${cause} while running it.` });
-    else this.owner.onEviction(cause);
+    else this.owner.onEviction(cause, culprit === 'another');
   }
 
   #answerAtOnce({ request, answer }: Reply): void {
@@ -156,8 +156,9 @@ export class WorldRun implements Tenant {
       (error: unknown) => {
         const refusal = this.services.log.explain(error);
         if (!this.#ending) this.owner.onFailure({ code: refusal.code, message: refusal.detail });
-        for (const { resolve } of waiting)
-          resolve(this.#outcome({ ok: false, error: this.#ending ?? refusal }));
+        // A world whose first flush failed was never made, so it has not stopped.
+        for (const { resolve, isOpening } of waiting)
+          resolve(this.#outcome({ ok: false, error: isOpening ? refusal : (this.#ending ?? refusal) }));
       },
     );
   }

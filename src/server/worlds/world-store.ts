@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { EntitySchema, In } from 'typeorm';
+import type { Header } from '../../engine/kernel/header.js';
 import { primary, textColumn } from '../platform/database/columns.js';
 import { Database } from '../platform/database/database.js';
 import { Receipts, type Receipt } from '../platform/database/receipts.js';
@@ -13,6 +14,16 @@ const ROWS_IN_A_GROUP = 10_000;
 export interface StoredWorld {
   readonly id: string;
   readonly header: string;
+}
+
+/** A header that cannot be read stops its world when that is loaded, and must not stop the server. */
+export function featuresIn(header: string): Pick<Header, 'holds' | 'usableFeatures'> {
+  try {
+    const { holds, usableFeatures } = JSON.parse(header) as Header;
+    return { holds: [...holds], usableFeatures: [...usableFeatures] };
+  } catch {
+    return { holds: [], usableFeatures: [] };
+  }
 }
 
 export const worldEntity = new EntitySchema<StoredWorld>({

@@ -3,7 +3,8 @@ import { ContentLibrary } from '../../content/library.js';
 import { ACTOR_CLASSES, actorClassTree } from '../../engine/actors/actor-classes.js';
 import { didYouMean, foldName } from '../../engine/kernel/names.js';
 import type { Snapshot } from '../../protocol/streams.js';
-import { EventStreams } from '../events/event-streams.js';
+import { EventStreams, requireSendable } from '../events/event-streams.js';
+import { Config } from '../platform/config.js';
 import { refusal, unwrap } from '../platform/errors.js';
 import { Worlds } from './worlds.js';
 
@@ -12,6 +13,7 @@ import { Worlds } from './worlds.js';
 export class WorldStreams {
   constructor(
     private readonly library: ContentLibrary,
+    config: Config,
     worlds: Worlds,
     streams: EventStreams,
   ) {
@@ -25,7 +27,10 @@ export class WorldStreams {
             op: 'read',
             query: { type: 'getScene', actors, actorClass },
           });
-          return { value: JSON.parse(unwrap(answer) ?? '') as Snapshot, position };
+          const text = unwrap(answer) ?? '';
+          // Before it is parsed, which for a huge world would hold up the control plane.
+          requireSendable(text, config.limits);
+          return { value: JSON.parse(text) as Snapshot, position };
         },
       };
     });

@@ -1,6 +1,5 @@
 import { randomBytes, randomInt } from 'node:crypto';
 import { Injectable, type OnApplicationBootstrap, type OnModuleInit } from '@nestjs/common';
-import type { Header } from '../../engine/kernel/header.js';
 import { compareNames, didYouMean } from '../../engine/kernel/names.js';
 import type { Page, PageQuery } from '../../protocol/queries.js';
 import type { BodyOf } from '../../protocol/route.js';
@@ -16,7 +15,7 @@ import { Situations } from './situations.js';
 import type { Answer } from './threads/messages.js';
 import { WorldEntry, type Directory, type WorldStatus } from './world-entry.js';
 import { RunServices } from './world-run.js';
-import type { StoredWorld } from './world-store.js';
+import { featuresIn, type StoredWorld } from './world-store.js';
 
 const WORLDS_LOADED_AT_ONCE = 32;
 const MOST_IDS_TO_SUGGEST_FROM = 200;
@@ -48,7 +47,7 @@ export class Worlds implements Directory, OnModuleInit, OnApplicationBootstrap {
   onApplicationBootstrap(): void {
     for (const { id, header } of this.#stored.splice(0)) {
       this.#add(id, 'Loading', true);
-      this.services.holds.set(id, holdsIn(header));
+      this.services.holds.set(id, featuresIn(header).holds);
     }
     const becomeReady = this.lifetime.delayReadiness('its worlds to load');
     this.lifetime.started.listen(() =>
@@ -109,8 +108,8 @@ export class Worlds implements Directory, OnModuleInit, OnApplicationBootstrap {
     return { ...page, items: (await Promise.all(views)).flat() };
   }
 
-  lowered(): readonly string[] {
-    return this.situations.lowered();
+  lowered(recorded: readonly string[]): readonly string[] {
+    return this.situations.lowered(recorded);
   }
 
   remove(entry: WorldEntry): void {
@@ -150,14 +149,5 @@ export class Worlds implements Directory, OnModuleInit, OnApplicationBootstrap {
   #requireLoaded(): void {
     if (!this.#hasLoaded)
       throw refusal('not_ready', 'The server is still loading its features and worlds. Wait for /readyz.');
-  }
-}
-
-/** A header that cannot be read stops its world when that is loaded, and must not stop the server. */
-function holdsIn(header: string): Header['holds'] {
-  try {
-    return [...(JSON.parse(header) as Header).holds];
-  } catch {
-    return [];
   }
 }

@@ -16,11 +16,13 @@ import { WorldWorker } from './world-worker.js';
 
 const LAST_FLUSH_MS = 3000;
 
+/** The world that a worker was running when it was lost. */
+export type Culprit = 'this' | 'another' | 'none';
+
 /** One load of a world, as its worker's listener. */
 export interface Tenant {
   onReport(report: WorldReport): void;
-  /** `isCulprit`: the worker was running this world when it was lost. */
-  onWorkerLost(cause: string, isCulprit: boolean): void;
+  onWorkerLost(cause: string, culprit: Culprit): void;
 }
 
 export interface Tenancy {
@@ -113,8 +115,9 @@ export class WorkerPool {
       onLoss: (cause, culprit) => {
         this.log.pino.error({ cause }, 'a worker thread was lost');
         this.#slots.delete(index);
+        const forOthers = culprit === 0 ? 'none' : 'another';
         for (const [handle, tenant] of Array.from(slot.tenants))
-          tenant.onWorkerLost(cause, handle === culprit);
+          tenant.onWorkerLost(cause, handle === culprit ? 'this' : forOthers);
         this.runner.progressed.emit();
       },
     });

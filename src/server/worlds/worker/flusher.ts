@@ -17,6 +17,11 @@ export class Flusher {
     return !this.#isUnderWay && !this.#isDue;
   }
 
+  /** Whether writes have run that no flush has taken yet. */
+  get holdsReplies(): boolean {
+    return this.#replies.length > 0;
+  }
+
   /** With a reply, that is held back until the flush is on disk. */
   request(reply?: Reply): void {
     if (reply) this.#replies.push(reply);

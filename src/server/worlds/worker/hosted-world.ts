@@ -7,11 +7,18 @@ import type { Gauges } from '../threads/gauges.js';
 import type { Answer, WorkerSettings, WorldReport, WorldRequest } from '../threads/messages.js';
 import { EventPacker } from './event-packer.js';
 import { Flusher } from './flusher.js';
-import { batchJob, buildWorld, commandJob, openingJob, toAnswer, type Job } from './jobs.js';
+import {
+  answerQuery,
+  batchJob,
+  buildWorld,
+  commandJob,
+  mayAwaitFeatures,
+  openingJob,
+  type Job,
+} from './jobs.js';
 import type { Outbox } from './outbox.js';
 import { Pacer } from './pacer.js';
 
-const REALTIME_FLUSH_MS = 1000;
 const CATCH_UP_MS = 5;
 const NO_STANDING = JSON.stringify({ failures: [], lingering: [] });
 
@@ -31,6 +38,7 @@ interface QueuedJob {
   readonly request: number;
   readonly op: WorldRequest['op'];
   readonly job: Job;
+  readonly mayWait?: boolean;
 }
 
 /** One world on its worker: its queue of requests, its wall clock, its events and its flushes. */
@@ -44,7 +52,6 @@ export class HostedWorld {
   /** What the current job waits for, or has just been given. */
   #holds: 'awaited' | { readonly failure: Failure | undefined } | undefined;
   #alarm: NodeJS.Timeout | undefined;
-  #lastRealtimeFlushMs = 0;
   #reportedStanding = NO_STANDING;
   #countedActors = 0;
   #isClosed = false;
@@ -76,13 +83,13 @@ export class HostedWorld {
       if (!world) return;
       if (message.op === 'read') {
         this.#pacer?.catchUp(performance.now() + CATCH_UP_MS);
-        return this.#reply(request, toAnswer(world.read(message.query)));
+        return this.#reply(request, answerQuery(world, message.query));
       }
       const job =
         message.op === 'batch'
           ? batchJob(world, message.commands, message.isOperator)
           : commandJob(world, message.command, message.isOperator);
-      this.#queue.push({ request, op: message.op, job });
+      this.#queue.push({ request, op: message.op, job, mayWait: mayAwaitFeatures(message) });
       this.around.wake(this);
     });
   }
@@ -115,10 +122,7 @@ export class HostedWorld {
   runSlice(deadlineMs: number): void {
     this.#guard(() => {
       this.#pacer?.catchUp(deadlineMs);
-      if (this.#pacer && performance.now() - this.#lastRealtimeFlushMs >= REALTIME_FLUSH_MS - CATCH_UP_MS) {
-        this.#lastRealtimeFlushMs = performance.now();
-        this.#flusher?.request();
-      }
+      if (this.#pacer?.takeFlushTurn()) this.#flusher?.request();
       while (this.#takeStep()) if (performance.now() >= deadlineMs) return this.#rest(0);
       this.#rest(this.#pacer?.sleepMs);
     });
@@ -175,8 +179,10 @@ export class HostedWorld {
   #takeStep(): boolean {
     const holds = this.#holds;
     if (holds === 'awaited' || this.#isClosed) return false;
-    // A batch may be long, and the writes before it should not wait for it.
-    if (!this.#current && this.#queue[0]?.op === 'batch') this.#flusher?.flushIfDue();
+    const next = this.#current ? undefined : this.#queue[0];
+    // Nothing is flushed during a request, so the writes before a long one go first.
+    if (next?.op === 'batch' || next?.mayWait) this.#flusher?.flushIfDue();
+    if (next?.mayWait && this.#flusher?.holdsReplies) return false;
     const current = (this.#current ??= this.#queue.shift());
     if (!current) return false;
     this.#holds = undefined;

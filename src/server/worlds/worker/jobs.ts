@@ -1,8 +1,11 @@
 /** Each request that changes a world, as a task whose answer is JSON text. */
+import { setExperience } from '../../../engine/actions/set-experience.js';
 import { isTask, type Task } from '../../../engine/kernel/command.js';
 import { createHeader, type Header } from '../../../engine/kernel/header.js';
 import { parseValue, refuseInvalid } from '../../../engine/kernel/issues.js';
 import type { WorldHost } from '../../../engine/kernel/kernel.js';
+import { foldName } from '../../../engine/kernel/names.js';
+import { isPlainObject } from '../../../engine/kernel/plain-data.js';
 import { seedRandom } from '../../../engine/kernel/random.js';
 import { InvalidRecords, type WorldRecord } from '../../../engine/kernel/records.js';
 import { mapResult, succeed, type Result } from '../../../engine/kernel/result.js';
@@ -10,14 +13,37 @@ import type { WorldContent } from '../../../engine/kernel/world-content.js';
 import { snapshotSchema, type SavedWorld } from '../../../engine/world/snapshot.js';
 import { World } from '../../../engine/world/world.js';
 import { toProblem } from '../../../protocol/problems.js';
-import type { Answer, Opening, StoredRow } from '../threads/messages.js';
+import { pageToken } from '../../platform/paging.js';
+import type { Answer, Opening, StoredRow, WorldRequest } from '../threads/messages.js';
 
 export type Job = Task<string | undefined>;
 
 const MOST_BYTES_OF_VALUES = 64 * 1024 * 1024;
 
-export function toAnswer(result: Result<unknown>): Answer {
+function toAnswer(result: Result<unknown>): Answer {
   return mapResult(result, (value) => JSON.stringify(value));
+}
+
+/** A world pages by bare keys, which are not safe in a URL. */
+export function answerQuery(world: World, query: object): Answer {
+  return toAnswer(
+    mapResult(world.read(query), (value) =>
+      'limit' in query && isPlainObject(value) && typeof value.next === 'string'
+        ? { ...value, next: pageToken(value.next) }
+        : value,
+    ),
+  );
+}
+
+/** Whether it may have to wait for features to rise, which can take far longer than any flush. */
+export function mayAwaitFeatures(request: WorldRequest): boolean {
+  const commands =
+    request.op === 'batch' ? request.commands : request.op === 'command' ? [request.command] : [];
+  const awaiting = foldName(setExperience.type);
+  return commands.some(
+    (command) =>
+      isPlainObject(command) && typeof command.type === 'string' && foldName(command.type) === awaiting,
+  );
 }
 
 export function* commandJob(world: World, command: unknown, isOperator: boolean): Job {
