@@ -15,6 +15,7 @@ function leastRole({ method, path }) {
   if (path.startsWith('/v1/keys')) return 'admin';
   if (method === 'GET') return 'viewer';
   if (path === '/v1/policy') return 'admin';
+  if (path.startsWith('/v1/worlds')) return path.includes('/cheats/') ? 'operator' : 'server';
   return path.includes('/pausers/') ? 'server' : 'operator';
 }
 

@@ -16,13 +16,14 @@ const server = sharedServer({
   },
 });
 const routes = Object.values(ROUTE_GROUPS).flatMap((group) => Object.values(group));
-const fill = (path, values) => path.replace(/{(\w+)}/g, (_, name) => values[name]);
+const fill = (path, values) => path.replace(/{(\w+)}/g, (_, name) => values[name] ?? 'x');
 
 describe('the documented API', () => {
   it('takes the example of each route, and answers in exactly the shape that it promises', async () => {
     await server.post('/v1/features/Winter/load');
     const { id } = (await server.post('/v1/keys', { name: 'spare', role: 'viewer' })).body;
-    for (const route of routes.filter(({ path }) => !path.endsWith('/uninstall'))) {
+    // The routes of worlds need an order, and have a tour of their own.
+    for (const route of routes.filter(({ path }) => !/\/uninstall$|^\/v1\/worlds/.test(path))) {
       const values = {
         name: 'Winter',
         tag: 't',
