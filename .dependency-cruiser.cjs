@@ -56,11 +56,19 @@ function downwardOnly(label, parent, ranks) {
 
 const packages = (...names) => `(^|/)node_modules/${anyOf(names)}/`;
 
+// An effect component or a step is handed the layer that runs it, so their types name each other.
+const HANDS_ITSELF_TO_TYPES = '^src/engine/(effects|abilities)/';
+
 const rules = [
   ...downwardOnly('top', 'src', TOP_FOLDERS),
   ...downwardOnly('engine', 'src/engine', ENGINE_LAYERS),
   ...downwardOnly('server', 'src/server', SERVER_MODULES),
-  { name: 'no-cycles', from: {}, to: { circular: true } },
+  { name: 'no-cycles', from: { pathNot: HANDS_ITSELF_TO_TYPES }, to: { circular: true } },
+  {
+    name: 'no-run-time-cycles',
+    from: { path: HANDS_ITSELF_TO_TYPES },
+    to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } },
+  },
   { name: 'imports-resolve', from: {}, to: { couldNotResolve: true } },
   {
     name: 'portable-code-has-no-node',

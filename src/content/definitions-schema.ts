@@ -11,27 +11,30 @@ export function definitionsJsonSchema(): object {
     const contents = shape === 'list' ? z.array(schema) : z.record(z.string(), schema);
     return [name, contents.nullish().describe(description)];
   });
+  const shared: Record<string, unknown> = {};
   const file = toJsonSchema(
+    shared,
     z.strictObject({ $schema: z.string().optional(), ...Object.fromEntries(sections) }),
   );
   const kinds = Object.entries<readonly EntryType[]>(STOCK_TYPES);
+  const entries = kinds.map(([kind, types]) => [kind, entrySchema(shared, types)] as const);
   return {
     $schema: 'http://json-schema.org/draft-07/schema#',
     title: 'Gameplane definition file',
     ...file,
-    definitions: Object.fromEntries(kinds.map(([kind, types]) => [kind, entrySchema(types)])),
+    definitions: { ...shared, ...Object.fromEntries(entries) },
   };
 }
 
 /** Other types are let through, since a project's code may add them. */
-function entrySchema(types: readonly EntryType[]): JsonSchema {
+function entrySchema(shared: Record<string, unknown>, types: readonly EntryType[]): JsonSchema {
   const names = types.map(({ name, description }) => ({ const: name, description }));
   return {
     type: 'object',
     required: ['type'],
     properties: { type: { anyOf: [...names, { type: 'string' }] } },
     allOf: types.map(({ name, description, schema }) => {
-      const fields = toJsonSchema(schema);
+      const fields = toJsonSchema(shared, schema);
       return {
         if: { required: ['type'], properties: { type: { const: name } } },
         // oxlint-disable-next-line unicorn/no-thenable -- JSON Schema's own keyword
@@ -41,8 +44,13 @@ function entrySchema(types: readonly EntryType[]): JsonSchema {
   };
 }
 
-function toJsonSchema(schema: z.ZodType): JsonSchema {
-  const { $schema: _dialect, ...converted } = z.toJSONSchema(schema, {
+/** Named schemas, such as the recursive tag query, go into `shared`. */
+function toJsonSchema(shared: Record<string, unknown>, schema: z.ZodType): JsonSchema {
+  const {
+    $schema: _dialect,
+    definitions,
+    ...converted
+  } = z.toJSONSchema(schema, {
     io: 'input',
     target: 'draft-7',
     override({ jsonSchema }) {
@@ -52,5 +60,6 @@ function toJsonSchema(schema: z.ZodType): JsonSchema {
       jsonSchema.$ref = `#/definitions/${kind}`;
     },
   });
+  Object.assign(shared, definitions);
   return converted;
 }

@@ -1,9 +1,11 @@
 import * as z from 'zod';
+import type { AbilityLayers } from '../abilities/ability-layers.js';
 import type { ComponentLayers } from '../components/component-layers.js';
 import type { ActionHooks } from '../features/hooks.js';
 import type { Result } from '../kernel/result.js';
 import { nameSchema } from '../kernel/schemas.js';
 import type { EntryType } from '../kernel/type-registry.js';
+import type { AbilityRequests } from './ability-requests.js';
 import type { ClientEntries } from './client-entries.js';
 import type { DataRegistries } from './data-registries.js';
 
@@ -11,7 +13,8 @@ export const ACTIONS = 'actions';
 
 export type ActionParams = Readonly<Record<string, unknown>>;
 
-export interface ActionLayers extends ComponentLayers {
+export interface ActionLayers extends ComponentLayers, AbilityLayers {
+  readonly abilityRequests: AbilityRequests;
   readonly registries: DataRegistries;
   readonly entries: ClientEntries;
 }

@@ -30,6 +30,11 @@ export class ActorPart<Data> {
     return (actor.parts[this.name] ??= this.create()) as Data;
   }
 
+  set(actor: Actor, data: Data): void {
+    this.actors.touch(actor);
+    actor.parts[this.name] = data;
+  }
+
   clear(actor: Actor): void {
     if (this.get(actor) === undefined) return;
     this.actors.touch(actor);

@@ -1,3 +1,4 @@
+import { Emitter } from '../kernel/emitter.js';
 import { quote } from '../kernel/findings.js';
 import type { Kernel, WorldEvent } from '../kernel/kernel.js';
 import { didYouMean } from '../kernel/names.js';
@@ -26,6 +27,8 @@ const NO_TAGS = Object.freeze([]);
 
 /** A world's actors: their classes, places, links and lifetimes. */
 export class Actors {
+  /** The actor has gone, and the links to it are about to be cleared. */
+  readonly destroyed = new Emitter<Actor>();
   readonly #actors: Collection<Actor>;
   readonly #index = new ActorIndex();
   readonly #aspects: ActorAspect[] = [];
@@ -186,6 +189,7 @@ export class Actors {
     this.#index.delete(actor);
     this.#actors.delete(actor);
     this.emit('actor.destroyed', actor, { class: actor.class });
+    this.destroyed.emit(actor);
     for (const other of this.linkedTo(actor)) {
       this.update(
         other,

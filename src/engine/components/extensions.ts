@@ -33,6 +33,8 @@ export interface ExtensionKind<Gift> {
   give(actor: Actor, extension: Extension<Gift>): void;
   /** Called once for each `give`. It may not rely on any definition, since that may be gone. */
   take(actor: Actor, extension: Extension<Gift>): void;
+  /** After the last `take`, for whatever outlives the actors that it was given to. */
+  release?(extension: Extension<Gift>): void;
 }
 
 export interface ExtensionRequest<Gift> {
@@ -135,6 +137,7 @@ export class Extensions {
     const served = this.#servedActors.get(extension.id);
     this.kernel.work.allowFor(served.length);
     for (const actor of served) this.#unserve(actor, extension);
+    this.#kinds.get(extension.kind)?.release?.(extension);
     for (const key of [extension.actorClass, this.#classOf(extension)]) this.#byClass.delete(key, extension);
     this.#extensions.delete(extension);
   }

@@ -47,6 +47,12 @@ export class Definitions {
     return this.isUsable(found.owner) ? succeed(found.name) : this.refuseInactive(found.name, found.owner);
   }
 
+  /** For what another definition names, which can be gone if it came from an optional dependency. */
+  canUse(section: string, name: string): boolean {
+    const found = this.content.catalog.find(section, name);
+    return found !== undefined && this.isUsable(found.owner);
+  }
+
   /** Like `use`, for what need only be declared, such as a tag. */
   find(section: string, name: string): Result<string> {
     const declared = this.content.declaredName(section, name);

@@ -1,5 +1,6 @@
 import { Clock } from './clock.js';
 import { Definitions } from './definitions.js';
+import { Emitter } from './emitter.js';
 import type { Header } from './header.js';
 import { nextRandom } from './random.js';
 import type { Records } from './records.js';
@@ -23,7 +24,7 @@ export interface WorldLimits {
   readonly maxStepWork: number;
 }
 
-export const DEFAULT_WORLD_LIMITS: WorldLimits = { maxCommandWork: 10_000, maxStepWork: 2_000_000 };
+export const DEFAULT_WORLD_LIMITS: WorldLimits = { maxCommandWork: 50_000, maxStepWork: 2_000_000 };
 
 /** What a world needs from whoever runs it. */
 export interface WorldHost {
@@ -53,6 +54,8 @@ export class Kernel {
   readonly work: Work;
   readonly clock: Clock;
   readonly sources = new Sources();
+  /** A loaded world is about to run, under definitions that may have changed since it was stored. */
+  readonly resumed = new Emitter();
 
   constructor({ content, header, records, host, scripts }: KernelParts) {
     this.content = content;

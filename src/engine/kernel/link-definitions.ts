@@ -1,4 +1,5 @@
 import type { DefinitionCatalog, DefinitionSet, LinkedDefinition } from './definition-catalog.js';
+import type { CheckContext } from './definition-section.js';
 import { errorOf, isError, quote, type FileFinding, type Finding } from './findings.js';
 import { link, type LinkScope, type PendingCheck, type TableResult } from './linker.js';
 import { NameIndex, type Declaration } from './name-index.js';
@@ -84,7 +85,10 @@ function declarationsOf(source: ParsedDefinition, surroundings: LinkSurroundings
   };
   const draft = link(parsed.value, [], draftScope);
   if (draft.findings.some(isError)) return own;
-  return [...own, ...section.declares(draft.value).map((declared) => ({ file, ...declared, owner }))];
+  return [
+    ...own,
+    ...section.declares(draft.value, String(key)).map((declared) => ({ file, ...declared, owner })),
+  ];
 }
 
 function duplicatesIn(
@@ -119,8 +123,15 @@ function runChecks(
     (own.get(fullName(section, name)) ?? catalog.find(section, name))?.definition;
   const listBase = (section: string): unknown[] =>
     (base?.get(section) ?? []).map(({ definition }) => definition);
+  const list = (section: string): unknown[] =>
+    [...(sections.get(section) ?? []), ...catalog.list(section)].map(({ definition }) => definition);
+  const computed = new Map<unknown, unknown>();
   return complete.flatMap(({ source: { section, key, file }, linked, checks }) => {
-    const context = { name: linked.name, owner, find, listBase };
+    const once = <Value>(compute: (context: CheckContext) => Value): Value => {
+      if (!computed.has(compute)) computed.set(compute, compute(context));
+      return computed.get(compute) as Value;
+    };
+    const context: CheckContext = { name: linked.name, owner, find, listBase, list, once };
     const at = (start: ValuePath, findings: Finding[] = []): FileFinding[] =>
       findings.map((finding) => ({ ...finding, file, path: [...start, ...finding.path] }));
     return [

@@ -69,6 +69,9 @@ class Linker {
     switch (target.to) {
       case 'name':
         return this.#linkName(target.section, target.name, path);
+      case 'text':
+        for (const { section, name } of target.names) this.#linkName(section, name, path);
+        return target.text;
       case 'keys':
         return this.#linkKeys(target.section, target.entries, path);
       case 'type':

@@ -10,8 +10,14 @@ import type { TableFormat } from './table.js';
 
 type Fields = Readonly<Record<string, unknown>>;
 
+interface Named {
+  readonly section: string;
+  readonly name: string;
+}
+
 export type Link =
   | { readonly to: 'name'; readonly section: string; readonly name: string }
+  | { readonly to: 'text'; readonly text: string; readonly names: readonly Named[] }
   | { readonly to: 'keys'; readonly section: string; readonly entries: Fields }
   | { readonly to: 'type'; readonly kind: string; readonly type: string; readonly fields: Fields }
   | { readonly to: 'table'; readonly path: string; readonly format: TableFormat };
@@ -39,6 +45,16 @@ export function reference(section: string): z.ZodType<string, string> {
   return nameSchema.transform((name) => mark<string>({ to: 'name', section, name }));
 }
 
+/** For text that names things, such as a formula. It links to itself, once those are checked. */
+export function markText(text: string, names: readonly Named[]): string {
+  return mark({ to: 'text', text, names });
+}
+
+/** For a typed entry that is written in some other shape. */
+export function markEntry(kind: string, type: string, fields: Fields): TypedEntry {
+  return mark({ to: 'type', kind, type: type.trim(), fields });
+}
+
 /** A map whose keys are names from `section`. */
 export function referenceRecord<Value extends z.ZodType>(
   section: string,
@@ -55,7 +71,7 @@ export function typedEntry(kind: string): z.ZodType<TypedEntry> {
     .unknown()
     .transform((input, context) => {
       const { type, ...fields } = isPlainObject(input) ? input : {};
-      if (typeof type === 'string') return mark<TypedEntry>({ to: 'type', kind, type: type.trim(), fields });
+      if (typeof type === 'string') return markEntry(kind, type, fields);
       context.issues.push({ code: 'custom', input, message: 'Expected a map with a "type" that is a name.' });
       return z.NEVER;
     })

@@ -30,6 +30,20 @@ export function mapResult<From, To>(result: Result<From>, map: (value: From) => 
   return result.ok ? succeed(map(result.value)) : result;
 }
 
+/** Stops at the first refusal. */
+export function allResults<Item, Value>(
+  items: Iterable<Item>,
+  attempt: (item: Item) => Result<Value>,
+): Result<Value[]> {
+  const values: Value[] = [];
+  for (const item of items) {
+    const result = attempt(item);
+    if (!result.ok) return result;
+    values.push(result.value);
+  }
+  return succeed(values);
+}
+
 /** For callers outside the engine, who expect an exception. The error carries the refusal's `code`. */
 export function valueOf<Value>(result: Result<Value>): Value {
   if (result.ok) return result.value;

@@ -1,5 +1,6 @@
 const CHAIN_LENGTH = 8;
 const ALLOWANCE_PER_SUBJECT = 32;
+const DEEPEST_NESTING = 32;
 
 /** Brings derived state up to date once the consequences so far have run. Says whether it did anything. */
 export type Settler = () => boolean;
@@ -17,6 +18,7 @@ export class Work {
   #spent = 0;
   #isDraining = false;
   #isExempt = false;
+  #depth = 0;
 
   constructor(
     private readonly budget: number,
@@ -59,6 +61,18 @@ export class Work {
     if (this.spend(label)) this.#queue.push(consequence);
   }
 
+  /** For a consequence that should be seen at once. Deep in a chain it is queued, to spare the stack. */
+  follow(label: string, consequence: () => void): void {
+    if (this.#depth >= DEEPEST_NESTING) return this.enqueue(label, consequence);
+    if (!this.spend(label)) return;
+    this.#depth += 1;
+    try {
+      consequence();
+    } finally {
+      this.#depth -= 1;
+    }
+  }
+
   /** Runs teardown without counting it. Whatever its consequences go on to do is counted. */
   exempt(teardown: () => void): void {
     this.#isExempt = true;
@@ -71,12 +85,12 @@ export class Work {
 
   /** Runs a command from inside other work, which keeps the right to say when consequences follow. */
   nested<Value>(command: () => Value): Value {
-    const wasDraining = this.#isDraining;
-    this.#isDraining = true;
+    const [wasDraining, wasExempt] = [this.#isDraining, this.#isExempt];
+    [this.#isDraining, this.#isExempt] = [true, false];
     try {
       return command();
     } finally {
-      this.#isDraining = wasDraining;
+      [this.#isDraining, this.#isExempt] = [wasDraining, wasExempt];
     }
   }
 
@@ -97,7 +111,8 @@ export class Work {
     if (this.#queue.length === 0) return;
     let done = 0;
     try {
-      while (done < this.#queue.length) this.#queue[done++]?.();
+      while (done < this.#queue.length && this.#spent <= this.#allowed) this.#queue[done++]?.();
+      done = this.#queue.length;
     } finally {
       // After a throw that is survived, the rest still run.
       this.#queue = this.#queue.slice(done);

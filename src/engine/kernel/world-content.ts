@@ -1,4 +1,5 @@
 import { DefinitionCatalog, type DefinitionSet } from './definition-catalog.js';
+import type { TypedEntry } from './markers.js';
 import { NameIndex, type Declaration } from './name-index.js';
 import { NameMap } from './name-map.js';
 import type { Owner } from './owner.js';
@@ -12,6 +13,12 @@ export interface Discovered {
 }
 
 type Derivation<Value> = (content: WorldContent, key: string) => Value;
+
+const NO_OWNERS: readonly string[] = [];
+
+function listOfOne(_content: WorldContent, owner: string): readonly string[] {
+  return [owner];
+}
 
 /** The definitions and types that all the worlds of one thread share. */
 export class WorldContent {
@@ -50,6 +57,12 @@ export class WorldContent {
     return this.#types.find(kind, name)?.type as Type | undefined;
   }
 
+  /** The feature that defines something, as a list for a record to keep. The list is shared. */
+  ownersOf(section: string, name: string): readonly string[] {
+    const owner = this.#catalog.find(section, name)?.owner;
+    return owner ? this.derive(listOfOne, owner) : NO_OWNERS;
+  }
+
   dependenciesOf(feature: string): readonly string[] {
     return this.#dependencies.get(feature) ?? [];
   }
@@ -77,4 +90,20 @@ export class WorldContent {
     if (value === undefined) values.set(key, (value = derivation(this, key)));
     return value as Value;
   }
+}
+
+export interface BoundEntry<Type> {
+  readonly type: Type;
+  readonly params: Readonly<Record<string, unknown>>;
+}
+
+/** Joins a linked entry to its type. That is missing only if its code failed to load on this thread. */
+export function bindEntry<Type extends EntryType>(
+  content: WorldContent,
+  kind: string,
+  { type: name, ...params }: TypedEntry,
+): BoundEntry<Type> {
+  const type = content.findType<Type>(kind, name);
+  if (!type) throw new Error(`The code that adds ${name} to the ${kind} is not loaded.`);
+  return { type, params };
 }

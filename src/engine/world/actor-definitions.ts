@@ -1,8 +1,10 @@
 /** What every layer adds to an actor's class, to a spawn and to an update. */
 import * as z from 'zod';
+import { abilitySystemFields } from '../abilities/class-systems.js';
 import { ACTOR_CLASSES, actorClassFields, actorClassTree } from '../actors/actor-classes.js';
 import { onActorSchema, settledView, withActor, type ActorLayers } from '../actors/actor-commands.js';
 import { actorFieldsSchema, spawnFieldsSchema } from '../actors/actor.js';
+import { attributeFields } from '../attributes/set-holdings.js';
 import { checkBuiltInComponents } from '../components/class-checks.js';
 import { componentClassFields } from '../components/components.js';
 import { readyFields, receiverFields } from '../components/receivers.js';
@@ -13,7 +15,12 @@ export const actorClassesSection: DefinitionSection = {
   name: ACTOR_CLASSES,
   description: 'Kinds of actor. A subclass inherits everything, and adds to the lists of its parent.',
   shape: 'map',
-  schema: z.strictObject({ ...actorClassFields, ...componentClassFields, ...receiverFields }),
+  schema: z.strictObject({
+    ...actorClassFields,
+    ...componentClassFields,
+    ...receiverFields,
+    ...abilitySystemFields,
+  }),
   check(_definition, context) {
     const findings = actorClassTree.check(context);
     return findings.length > 0 ? findings : checkBuiltInComponents(context);
@@ -22,13 +29,13 @@ export const actorClassesSection: DefinitionSection = {
 
 export const spawnActor = defineCommand({
   type: 'spawnActor',
-  schema: spawnFieldsSchema.extend({ ...receiverFields, ...readyFields }),
+  schema: spawnFieldsSchema.extend({ ...receiverFields, ...readyFields, ...attributeFields }),
   run: (layers: ActorLayers, fields) => settledView(layers, layers.actors.spawn(fields)),
 });
 
 export const updateActor = defineCommand({
   type: 'updateActor',
-  schema: onActorSchema.extend({ ...actorFieldsSchema.shape, ...receiverFields }),
+  schema: onActorSchema.extend({ ...actorFieldsSchema.shape, ...receiverFields, ...attributeFields }),
   run: (layers: ActorLayers, { actor, ...fields }) =>
     withActor(layers, actor, (found) => settledView(layers, layers.actors.update(found, fields))),
 });

@@ -1,13 +1,15 @@
 import * as z from 'zod';
 import { defineAction, sideFields } from '../actions/action-type.js';
 import { ACTOR_CLASSES } from '../actors/actor-classes.js';
-import { reference } from '../kernel/markers.js';
+import { ATTRIBUTES } from '../formulas/formula-scope.js';
+import { reference, referenceRecord } from '../kernel/markers.js';
 import { TAGS } from '../tags/tag-name.js';
 import { spawnActor } from './actor-definitions.js';
 
 const entrySchema = spawnActor.schema.extend({
   class: reference(ACTOR_CLASSES),
   tags: z.array(reference(TAGS)).optional(),
+  attributes: referenceRecord(ATTRIBUTES, z.number()).optional(),
   ...sideFields,
 });
 

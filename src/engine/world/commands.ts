@@ -1,9 +1,15 @@
 /** Everything that can be asked of a world. A new command or query is one line here. */
+import * as abilities from '../abilities/ability-commands.js';
+import { sendInput } from '../abilities/input.js';
 import { getRegistryRow, listRegistryRows } from '../actions/data-registries.js';
+import { listCues } from '../actions/list-cues.js';
 import { setExperience } from '../actions/set-experience.js';
 import { destroyActor, getActor, listActors } from '../actors/actor-commands.js';
+import * as systems from '../attributes/system-commands.js';
 import * as components from '../components/component-commands.js';
 import * as initStates from '../components/init-state-commands.js';
+import { getAttribute, setAttribute } from '../effects/attribute-commands.js';
+import * as effects from '../effects/effect-commands.js';
 import type { Command, Query } from '../kernel/command.js';
 import { OperationTable } from '../kernel/operation-table.js';
 import { spawnActor, updateActor } from './actor-definitions.js';
@@ -30,6 +36,18 @@ export const COMMANDS = new OperationTable<Command<WorldLayers & CommandRunner>>
   initStates.setInitState,
   initStates.removeInitState,
   initStates.addInitState,
+  setAttribute,
+  systems.addTag,
+  systems.removeTag,
+  systems.sendGameplayEvent,
+  effects.applyEffect,
+  effects.removeEffect,
+  effects.removeEffects,
+  abilities.grantAbility,
+  abilities.revokeAbility,
+  abilities.activateAbility,
+  abilities.cancelAbility,
+  sendInput,
 ]);
 
 /** Those that cheats and a project's code may run. */
@@ -51,4 +69,9 @@ export const QUERIES = new OperationTable<Query<WorldLayers>>([
   listRegistryRows,
   getRegistryRow,
   listCheats,
+  systems.getAbilitySystem,
+  systems.queryTags,
+  getAttribute,
+  abilities.canActivateAbility,
+  listCues,
 ]);

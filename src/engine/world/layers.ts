@@ -1,9 +1,12 @@
+import { addAbilityLayers } from '../abilities/add-ability-layers.js';
+import { AbilityRequests } from '../actions/ability-requests.js';
 import type { ActionLayers } from '../actions/action-type.js';
 import { ClientEntries } from '../actions/client-entries.js';
 import { DataRegistries } from '../actions/data-registries.js';
 import { Reconciler } from '../actions/reconciler.js';
 import { Actors } from '../actors/actors.js';
 import { movementOf } from '../actors/movement.js';
+import { addAttributeLayers } from '../attributes/attribute-layers.js';
 import { addComponentLayers } from '../components/component-layers.js';
 import type { Kernel } from '../kernel/kernel.js';
 import { toSeconds } from '../kernel/time.js';
@@ -19,8 +22,10 @@ export function createLayers(id: string, kernel: Kernel): WorldLayers {
   const actors = new Actors(kernel);
   kernel.clock.addTicker(movementOf(actors));
   const components = addComponentLayers({ kernel, actors });
+  const abilities = addAbilityLayers(addAttributeLayers(components));
   const actions = {
-    ...components,
+    ...abilities,
+    abilityRequests: new AbilityRequests(abilities),
     registries: new DataRegistries(kernel),
     entries: new ClientEntries(components),
   };

@@ -9,6 +9,7 @@ import { didYouMean, foldName } from '../kernel/names.js';
 import type { Owner } from '../kernel/owner.js';
 import { formatPath } from '../kernel/schemas.js';
 import type { EntryType, TypesByKind } from '../kernel/type-registry.js';
+import * as abilityTypes from './project-ability-types.js';
 import {
   actionOptionsSchema,
   behaviourOptionsSchema,
@@ -25,6 +26,15 @@ export interface ProjectRegistry {
   readonly reference: (section: string) => z.ZodType<string, string>;
   readonly addAction: <Params = ActionParams>(options: ActionOptions<Params>) => void;
   readonly addBehaviour: <Params = BehaviourParams>(options: BehaviourOptions<Params>) => void;
+  readonly addAttributeHook: <Params = ActionParams>(
+    options: abilityTypes.AttributeHookOptions<Params>,
+  ) => void;
+  readonly addMagnitude: <Params = ActionParams>(options: abilityTypes.MagnitudeOptions<Params>) => void;
+  readonly addExecution: <Params = ActionParams>(options: abilityTypes.ExecutionOptions<Params>) => void;
+  readonly addEffectComponent: <Params = ActionParams>(
+    options: abilityTypes.EffectComponentOptions<Params>,
+  ) => void;
+  readonly addAbilityStep: <Params = ActionParams>(options: abilityTypes.AbilityStepOptions<Params>) => void;
   readonly addObserver: (observer: Observer) => void;
   /** For the project's code only. */
   readonly setPolicyHook: (hook: PolicyHook) => void;
@@ -41,7 +51,15 @@ export async function collectAdditions(
   owner: Owner,
   setUp: (registry: ProjectRegistry) => unknown,
 ): Promise<CodeAdditions> {
-  const types: { [Kind in keyof TypeKinds]: TypeKinds[Kind][] } = { actions: [], behaviours: [] };
+  const types: { [Kind in keyof TypeKinds]: TypeKinds[Kind][] } = {
+    actions: [],
+    behaviours: [],
+    attributeHooks: [],
+    magnitudes: [],
+    executions: [],
+    effectComponents: [],
+    steps: [],
+  };
   const observers: Observer[] = [];
   let policyHook: PolicyHook | undefined;
   await setUp({
@@ -49,6 +67,19 @@ export async function collectAdditions(
     reference: checkedReference,
     addAction: adder('addAction', actionOptionsSchema, types.actions),
     addBehaviour: adder('addBehaviour', behaviourOptionsSchema, types.behaviours),
+    addAttributeHook: adder(
+      'addAttributeHook',
+      abilityTypes.attributeHookOptionsSchema,
+      types.attributeHooks,
+    ),
+    addMagnitude: adder('addMagnitude', abilityTypes.magnitudeOptionsSchema, types.magnitudes),
+    addExecution: adder('addExecution', abilityTypes.executionOptionsSchema, types.executions),
+    addEffectComponent: adder(
+      'addEffectComponent',
+      abilityTypes.effectComponentOptionsSchema,
+      types.effectComponents,
+    ),
+    addAbilityStep: adder('addAbilityStep', abilityTypes.abilityStepOptionsSchema, types.steps),
     addObserver(observer) {
       observers.push(checked('addObserver', functionSchema<Observer>(), observer));
     },

@@ -72,13 +72,14 @@ export class World {
   *start({ lowered, needsHolds }: { lowered: readonly string[]; needsHolds: boolean }): Task<void> {
     const { kernel, reconciler } = this.#layers;
     const { header, definitions } = kernel;
+    if (reconciler.experienceName === undefined) header.holds = [];
     // The stored holds bring back the experience's definition, which may ask for others by now.
     for (const holdsNow of [
       () => header.holds,
       () => (reconciler.experience ? holdsOf(reconciler.experience) : header.holds),
     ]) {
       header.holds = holdsNow();
-      if (header.holds.length === 0 && reconciler.experienceName === undefined) break;
+      if (reconciler.experienceName === undefined) break;
       const failure = yield {
         need: 'holds',
         holds: header.holds,
@@ -93,6 +94,10 @@ export class World {
     const missing = definitions.findMissing(isExcused);
     if (missing) return refuseMissing(missing);
     this.#hasStarted = true;
+    kernel.work.begin('load');
+    kernel.work.allowFor(this.actorCount);
+    kernel.resumed.emit();
+    kernel.work.finish();
     reconciler.reconcile();
     const left = definitions.findMissing((use) => use.name === reconciler.experienceName && isExcused(use));
     return left ? refuseMissing(left) : succeed(undefined);
@@ -147,7 +152,7 @@ export class World {
 }
 
 function refuseMissing({ section, name, owners }: DefinitionUse): Refused {
-  const cure = owners.length > 0 ? `Restore it, or lower ${owners.join(' or ')}.` : 'Restore it.';
+  const cure = owners.length > 0 ? `Restore it, or lower or deny ${owners.join(' or ')}.` : 'Restore it.';
   return refuse(
     'unknown_reference',
     `The world uses ${quote(name)}, which is no longer among the ${section}. ${cure}`,

@@ -1,0 +1,90 @@
+import * as z from 'zod';
+import { ActorPart } from '../actors/actor-part.js';
+import type { Actor } from '../actors/actor.js';
+import type { Actors } from '../actors/actors.js';
+import type { Kernel } from '../kernel/kernel.js';
+import { nameSchema } from '../kernel/schemas.js';
+import { attributeSetOf, type AttributeRule } from './attribute-sets.js';
+
+const attributeSchema = z.strictObject({
+  name: nameSchema,
+  set: nameSchema,
+  base: z.number(),
+  current: z.number(),
+});
+
+const attributesSchema = z.strictObject({
+  /** A set stays until its last holder lets go. */
+  sets: z.array(
+    z.strictObject({
+      name: nameSchema,
+      owners: z.array(z.string()).readonly(),
+      holders: z.array(z.string()).readonly(),
+    }),
+  ),
+  values: z.array(attributeSchema),
+});
+
+export type Attribute = z.output<typeof attributeSchema>;
+export type SystemAttributes = z.output<typeof attributesSchema>;
+
+export interface Bounds {
+  readonly min: number;
+  readonly max: number;
+}
+
+const NO_RULE: AttributeRule = { initial: 0, hooks: [] };
+
+/** Each system's attribute values, and the rules that they are under. */
+export class AttributeStore {
+  readonly part: ActorPart<SystemAttributes>;
+
+  constructor(
+    private readonly kernel: Kernel,
+    actors: Actors,
+  ) {
+    this.part = new ActorPart(kernel, actors, 'attributes', attributesSchema, () => ({
+      sets: [],
+      values: [],
+    }));
+  }
+
+  all(owner: Actor): readonly Attribute[] {
+    return this.part.get(owner)?.values ?? [];
+  }
+
+  /** By its declared spelling. A system has few attributes, so a scan beats a map in time and in memory. */
+  find(owner: Actor | undefined, name: string): Attribute | undefined {
+    if (owner) for (const attribute of this.all(owner)) if (attribute.name === name) return attribute;
+    return undefined;
+  }
+
+  ruleOf({ set, name }: Attribute): AttributeRule {
+    return attributeSetOf(this.kernel.content, set).rules.get(name) ?? NO_RULE;
+  }
+
+  /** A bound that names an attribute which the system lacks does not bind. */
+  boundsOf(owner: Actor, { min, max }: AttributeRule): Bounds {
+    return {
+      min: (typeof min === 'string' ? this.find(owner, min)?.current : min) ?? -Infinity,
+      max: (typeof max === 'string' ? this.find(owner, max)?.current : max) ?? Infinity,
+    };
+  }
+
+  /** The attributes that `name` is a bound of. */
+  boundedBy(owner: Actor, name: string): Attribute[] {
+    const found: Attribute[] = [];
+    for (const set of this.part.get(owner)?.sets ?? []) {
+      for (const other of attributeSetOf(this.kernel.content, set.name).bounded.get(name) ?? []) {
+        const attribute = this.find(owner, other);
+        if (attribute) found.push(attribute);
+      }
+    }
+    return found;
+  }
+}
+
+/** Adding zero turns -0, which JSON cannot tell from 0, into 0. */
+export function clamp(value: number, { min, max }: Bounds): number {
+  return Math.max(min, Math.min(max, value)) + 0;
+}

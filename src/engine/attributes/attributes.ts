@@ -1,0 +1,166 @@
+import type { Actor } from '../actors/actor.js';
+import type { Actors } from '../actors/actors.js';
+import { Emitter } from '../kernel/emitter.js';
+import type { Kernel } from '../kernel/kernel.js';
+import { runScript, type WorldReader } from '../kernel/script-world.js';
+import type { AttributeContext } from './attribute-hook.js';
+import type { AttributeRule } from './attribute-sets.js';
+import { AttributeStore, clamp, type Attribute } from './attribute-store.js';
+import { aggregate, type Modifier } from './operations.js';
+import type { Systems } from './systems.js';
+
+// Bounds and meta attributes can form a circle. It is followed this far.
+const LONGEST_CHAIN = 16;
+
+/** What moved an attribute. */
+export interface Cause {
+  readonly effect?: string | undefined;
+  readonly source?: Actor | undefined;
+}
+
+export interface AttributeChange {
+  readonly owner: Actor;
+  readonly attribute: Attribute;
+  readonly previous: number;
+}
+
+export const NO_CAUSE: Cause = {};
+
+/** Keeps each attribute's base and current value right, and says when they move. */
+export class Attributes {
+  readonly store: AttributeStore;
+  readonly changed = new Emitter<AttributeChange>();
+  /** Set by the layer that has modifiers. Oldest first. */
+  modifiersOn: (owner: Actor, attribute: string) => readonly Modifier[] = () => [];
+
+  constructor(
+    private readonly kernel: Kernel,
+    private readonly actors: Actors,
+    private readonly systems: Systems,
+  ) {
+    this.store = new AttributeStore(kernel, actors);
+    systems.addDescriber((owner) => ({
+      attributes: Object.fromEntries(
+        this.store.all(owner).map(({ name, base, current }) => [name, { base, current }]),
+      ),
+    }));
+  }
+
+  /** `value` must be finite. What is put into a meta attribute is spent at once. */
+  setBase(owner: Actor, attribute: Attribute, value: number, cause: Cause, depth = 0): void {
+    const rule = this.store.ruleOf(attribute);
+    let base = value;
+    for (const { type, params } of rule.hooks) {
+      const context = contextOf(
+        this.kernel.scripts.reader,
+        { owner, attribute, previous: attribute.base },
+        base,
+        cause,
+      );
+      const hooked = type.beforeBaseChange?.(params, context) ?? base;
+      if (Number.isFinite(hooked)) base = hooked;
+    }
+    if (rule.meta) this.#spend(owner, rule.meta, clamp(base, this.store.boundsOf(owner, rule)), cause, depth);
+    else this.#settle(owner, attribute, rule, base, cause, 0);
+  }
+
+  /** After its modifiers have changed. */
+  refresh(owner: Actor, attribute: Attribute | undefined, cause: Cause): void {
+    if (attribute) this.#settle(owner, attribute, this.store.ruleOf(attribute), attribute.base, cause, 0);
+  }
+
+  /** The current value that this base would give, before bounds. */
+  unclamped(owner: Actor, name: string, base: number): number {
+    return aggregate(base, this.modifiersOn(owner, name));
+  }
+
+  #spend(
+    owner: Actor,
+    meta: NonNullable<AttributeRule['meta']>,
+    amount: number,
+    cause: Cause,
+    depth: number,
+  ): void {
+    const [names, sign] = 'addTo' in meta ? [meta.addTo, 1] : [meta.subtractFrom, -1];
+    let left = amount;
+    for (const name of names) {
+      const attribute = this.store.find(owner, name);
+      if (!attribute || left <= 0 || depth >= LONGEST_CHAIN) continue;
+      const { base } = attribute;
+      const wanted = base + sign * left;
+      const reached = clamp(wanted, this.store.boundsOf(owner, this.store.ruleOf(attribute)));
+      if (!Number.isFinite(reached)) continue;
+      left = reached === wanted ? 0 : left - Math.abs(reached - base);
+      this.setBase(owner, attribute, reached, cause, depth + 1);
+    }
+  }
+
+  #settle(
+    owner: Actor,
+    attribute: Attribute,
+    rule: AttributeRule,
+    wantedBase: number,
+    cause: Cause,
+    depth: number,
+  ): void {
+    const bounds = this.store.boundsOf(owner, rule);
+    const base = clamp(wantedBase, bounds);
+    const computed = clamp(this.unclamped(owner, attribute.name, base), bounds);
+    const previous = attribute.current;
+    const current = Number.isFinite(computed) ? computed : clamp(previous, bounds);
+    if (base === attribute.base && current === previous) return;
+
+    attribute.base = base;
+    attribute.current = current;
+    this.actors.touch(owner);
+    const { effect, source } = cause;
+    const data = {
+      actor: owner.id,
+      attribute: attribute.name,
+      base,
+      current,
+      previous,
+      effect,
+      source: source?.id,
+    };
+    this.kernel.emit('attribute.changed', data, owner.class);
+    if (current !== previous) {
+      if (depth < LONGEST_CHAIN) {
+        for (const other of this.store.boundedBy(owner, attribute.name))
+          this.#settle(owner, other, this.store.ruleOf(other), other.base, cause, depth + 1);
+      }
+      if (rule.onMin !== undefined && current <= bounds.min && previous > bounds.min) {
+        this.systems.sendEvent(owner, { tag: rule.onMin, instigator: source, target: owner });
+      }
+      this.#enqueueHooks(rule, { owner, attribute, previous }, current, cause);
+    }
+    this.changed.emit({ owner, attribute, previous });
+  }
+
+  #enqueueHooks({ hooks }: AttributeRule, change: AttributeChange, value: number, cause: Cause): void {
+    const { work, scripts } = this.kernel;
+    for (const { type, params } of hooks) {
+      if (!type.afterChange) continue;
+      const call = (): void => type.afterChange?.(params, contextOf(scripts.writer, change, value, cause));
+      work.enqueue(`${type.name}.afterChange`, () => this.actors.isAlive(change.owner) && runScript(call));
+    }
+  }
+}
+
+function contextOf<World extends WorldReader>(
+  world: World,
+  change: AttributeChange,
+  value: number,
+  cause: Cause,
+): AttributeContext<World> {
+  const { owner, attribute, previous } = change;
+  return {
+    world,
+    actor: owner.id,
+    attribute: attribute.name,
+    value,
+    previous,
+    effect: cause.effect,
+    source: cause.source?.id,
+  };
+}

@@ -1,0 +1,106 @@
+import * as z from 'zod';
+import { ActorPart } from '../actors/actor-part.js';
+import { follow } from '../actors/actor-ref.js';
+import type { Actor } from '../actors/actor.js';
+import type { AttributeLayers } from '../attributes/attribute-layers.js';
+import { scaleByStacks, type Modifier } from '../attributes/operations.js';
+import { InvalidRecords } from '../kernel/records.js';
+import { toSeconds } from '../kernel/time.js';
+import { effectOf, EFFECTS, type Effect } from './effect-definition.js';
+import { activeEffectSchema, type ActiveEffect, type CapturedModifier } from './effect-spec.js';
+
+const NONE: readonly never[] = [];
+
+/** The lasting effects on each system. A system's list is replaced and never changed, so it is safe to walk. */
+export class EffectStore {
+  readonly #part: ActorPart<readonly ActiveEffect[]>;
+
+  constructor(private readonly layers: AttributeLayers) {
+    const { kernel, actors, systems, attributes } = layers;
+    this.#part = new ActorPart<readonly ActiveEffect[]>(
+      kernel,
+      actors,
+      'effects',
+      z.array(activeEffectSchema),
+      () => NONE,
+    );
+    for (const owner of actors.all()) {
+      if (this.on(owner).every(({ target }) => target === owner.id && systems.isOwner(owner))) continue;
+      throw new InvalidRecords([
+        { path: ['actors', owner.id, 'parts', 'effects'], message: 'An effect is not on its own target.' },
+      ]);
+    }
+    attributes.modifiersOn = (owner, attribute) => this.modifiersAmong(this.on(owner), attribute);
+    kernel.definitions.addAuditor(() =>
+      this.all().map(({ effect, owners }) => ({ section: EFFECTS, name: effect, owners })),
+    );
+    systems.addDescriber((owner) => ({
+      effects: this.on(owner).map((active) => this.describe(active)),
+      cues: [...new Set(this.on(owner).flatMap(({ isInhibited, cues }) => (isInhibited ? [] : cues)))],
+    }));
+  }
+
+  /** Oldest first. */
+  on(owner: Actor): readonly ActiveEffect[] {
+    return this.#part.get(owner) ?? NONE;
+  }
+
+  all(): ActiveEffect[] {
+    return [...this.layers.actors.all()].flatMap((owner) => this.on(owner));
+  }
+
+  /** Undefined once the effect has been removed. */
+  ownerOf(active: ActiveEffect): Actor | undefined {
+    const owner = this.layers.actors.get(active.target);
+    return owner && this.on(owner).includes(active) ? owner : undefined;
+  }
+
+  definitionOf({ effect }: { readonly effect: string }): Effect {
+    return effectOf(this.layers.kernel.content, effect);
+  }
+
+  add(owner: Actor, active: ActiveEffect): void {
+    this.#part.set(owner, this.on(owner).concat(active));
+  }
+
+  delete(owner: Actor, active: ActiveEffect): void {
+    const rest = this.on(owner).filter((each) => each !== active);
+    if (rest.length > 0) this.#part.set(owner, rest);
+    else this.#part.clear(owner);
+  }
+
+  /** A periodic effect changes base values, and so has none. */
+  modifiersAmong(effects: readonly ActiveEffect[], attribute: string): readonly Modifier[] {
+    let found: Modifier[] | undefined;
+    for (const active of effects) {
+      if (active.isInhibited || active.periodUs !== null) continue;
+      for (const modifier of active.modifiers) {
+        if (modifier.attribute === attribute)
+          (found ??= []).push({
+            op: modifier.op,
+            channel: modifier.channel,
+            value: stackedValue(modifier, active),
+          });
+      }
+    }
+    return found ?? NONE;
+  }
+
+  /** In seconds, or null when it is infinite. */
+  remainingOf({ expiry }: ActiveEffect): number | null {
+    return expiry && toSeconds(expiry.atUs - this.layers.kernel.clock.nowUs);
+  }
+
+  describe(active: ActiveEffect): object {
+    const { id: handle, effect, level, stacks, isInhibited: inhibited } = active;
+    const source = follow(this.layers.actors, active.source)?.id ?? null;
+    return { handle, effect, source, level, stacks, remaining: this.remainingOf(active), inhibited };
+  }
+}
+
+export function stackedValue(
+  { op, magnitude }: CapturedModifier,
+  { stacks, countsStacks }: Pick<ActiveEffect, 'stacks' | 'countsStacks'>,
+): number {
+  return scaleByStacks(op, magnitude, countsStacks ? stacks : 1);
+}

@@ -1,0 +1,84 @@
+import type { Actor } from '../actors/actor.js';
+import type { AttributeLayers } from '../attributes/attribute-layers.js';
+import { LONGEST_SECONDS, toMicroseconds } from '../kernel/time.js';
+import type { TimerKind } from '../kernel/timer-queue.js';
+import type { ActiveEffect } from './effect-spec.js';
+import type { EffectStore } from './effect-store.js';
+import { Evaluation } from './evaluation.js';
+import { planExecution, runExecution } from './execution.js';
+import { evaluate, isVariable } from './magnitude.js';
+
+export const SHORTEST_PERIOD_US = 1000;
+const LATEST_US = 2 * toMicroseconds(LONGEST_SECONDS);
+
+/** Lasting effects' ticks and expiries. */
+export class EffectTimers {
+  // The lower phase makes a tick that is due at the instant of expiry fire first.
+  readonly #tick: TimerKind<ActiveEffect> = {
+    name: 'effect tick',
+    phase: -1,
+    fire: (active) => this.#onTick(active),
+  };
+  readonly #expiry: TimerKind<ActiveEffect>;
+
+  constructor(
+    private readonly layers: AttributeLayers,
+    private readonly store: EffectStore,
+    onExpiry: (active: ActiveEffect) => void,
+  ) {
+    this.#expiry = { name: 'effect expiry', phase: 0, fire: onExpiry };
+    for (const active of store.all()) {
+      if (active.nextTick) layers.kernel.clock.restore(active.nextTick, this.#tick, active);
+      if (active.expiry) layers.kernel.clock.restore(active.expiry, this.#expiry, active);
+    }
+  }
+
+  /** Null for never. */
+  expireIn(active: ActiveEffect, delayUs: number | null): void {
+    const { clock } = this.layers.kernel;
+    clock.cancel(active.expiry);
+    active.expiry =
+      delayUs === null
+        ? null
+        : clock.schedule(Math.min(clock.nowUs + delayUs, LATEST_US), this.#expiry, active);
+  }
+
+  restartPeriod(active: ActiveEffect): void {
+    const { clock } = this.layers.kernel;
+    clock.cancel(active.nextTick);
+    active.nextTick =
+      active.periodUs === null ? null : clock.schedule(clock.nowUs + active.periodUs, this.#tick, active);
+  }
+
+  stopPeriod(active: ActiveEffect): void {
+    this.layers.kernel.clock.cancel(active.nextTick);
+    active.nextTick = null;
+  }
+
+  /** A tick whose result would not be finite is skipped, and reported as a refusal. */
+  executeTick(owner: Actor, active: ActiveEffect): void {
+    const effect = this.store.definitionOf(active);
+    const evaluation = new Evaluation(this.layers, active, owner);
+    const modifiers = active.modifiers.map((modifier) => {
+      const defined = effect.modifiers[modifier.index];
+      const varies = defined?.attribute === modifier.attribute && isVariable(defined.magnitude);
+      return varies ? { ...modifier, magnitude: evaluate(defined.magnitude, evaluation) } : modifier;
+    });
+    const plan = planExecution(effect, modifiers, evaluation);
+    if ('reason' in plan)
+      this.layers.actors.emit('effect.refused', owner, {
+        effect: active.effect,
+        reason: plan.reason,
+        source: evaluation.source?.id,
+      });
+    else runExecution(effect, plan, evaluation);
+  }
+
+  #onTick(active: ActiveEffect): void {
+    const owner = this.layers.actors.get(active.target);
+    if (!owner) return;
+    this.restartPeriod(active);
+    this.layers.actors.touch(owner);
+    if (!active.isInhibited) this.executeTick(owner, active);
+  }
+}
