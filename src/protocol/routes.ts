@@ -7,6 +7,8 @@ import { projectRoutes } from './project.js';
 import type { Route } from './route.js';
 import { streamRoutes } from './streams.js';
 import { targetRoutes } from './targets.js';
+import { abilityRoutes } from './worlds/abilities.js';
+import { abilitySystemRoutes } from './worlds/ability-systems.js';
 import { actorRoutes } from './worlds/actors.js';
 import { componentRoutes } from './worlds/components.js';
 import { getInitStatesRoute, initStateRoutes } from './worlds/init-states.js';
@@ -23,6 +25,8 @@ export const ROUTE_GROUPS: Readonly<Record<string, Readonly<Record<string, Route
   Actors: actorRoutes,
   Components: componentRoutes,
   'Init states': { ...initStateRoutes, getInitStates: getInitStatesRoute },
+  'Ability systems': abilitySystemRoutes,
+  Abilities: abilityRoutes,
   Policy: policyRoutes,
   Project: projectRoutes,
   Keys: keyRoutes,

@@ -1,5 +1,6 @@
 import { Module, type DynamicModule } from '@nestjs/common';
 import type { EntitySchema } from 'typeorm';
+import { AbilitiesModule } from './abilities/abilities.module.js';
 import { changeEntity, changeFeatureEntity } from './changes/change-store.js';
 import { ChangesModule } from './changes/changes.module.js';
 import { ComponentsModule } from './components/components.module.js';
@@ -33,7 +34,14 @@ export class AppModule {
   static on(foundations: Foundations): DynamicModule {
     return {
       module: AppModule,
-      imports: [PlatformModule.on(foundations), ChangesModule, ProjectModule, WorldsModule, ComponentsModule],
+      imports: [
+        PlatformModule.on(foundations),
+        ChangesModule,
+        ProjectModule,
+        WorldsModule,
+        ComponentsModule,
+        AbilitiesModule,
+      ],
     };
   }
 }

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { EXPERIENCE_STATES } from '../../engine/actions/set-experience.js';
 import { failureSchema } from '../features.js';
+import { ABILITY_EVENTS } from './ability-events.js';
 import {
   actorFieldsSchema,
   cheatSchema,
@@ -57,6 +58,7 @@ export const WORLD_EVENTS = {
     state: z.enum(EXPERIENCE_STATES),
     error: failureSchema.optional(),
   }),
+  ...ABILITY_EVENTS,
   'world.limit-exceeded': z
     .object({ limit: z.int(), chain: z.array(z.string()) })
     .describe('A command or timer spent its work budget, and its remaining consequences were dropped.'),

@@ -6,6 +6,7 @@ import type { Role, Route } from '../route.js';
 /** A route that is one command or query of a world, with its path parts and its body or query as the fields. */
 export interface OperationRoute extends Route {
   readonly operation: string;
+  readonly isQuery: boolean;
 }
 
 export const WORLD_PATH = '/v1/worlds/{world}';
@@ -24,6 +25,8 @@ interface Operation {
 interface Options extends Pick<Route, 'summary' | 'description' | 'reply' | 'creates' | 'errors' | 'query'> {
   /** Of the body. */
   readonly example?: object;
+  /** For a query that is a POST only because it needs a body. */
+  readonly isQuery?: true;
 }
 
 /** `path` follows the world's own, as in `GET /actors/{actor}`. */
@@ -36,7 +39,7 @@ export function operationRoute(
   const fields = Object.entries<z.ZodType>(operation.schema.shape);
   const isInPath = ([name]: [string, unknown]): boolean => path.includes(`{${name}}`);
   const rest = z.strictObject(Object.fromEntries(fields.filter((field) => !isInPath(field))));
-  const isRead = method === 'GET';
+  const isRead = options.isQuery ?? method === 'GET';
   const writer: Role = operation.onlyForOperators ? 'operator' : 'server';
   const paging = { ...pageQuerySchema.shape, limit: limitSchema.default(DEFAULT_PAGE_SIZE) };
   return {
@@ -45,9 +48,10 @@ export function operationRoute(
     path: WORLD_PATH + path,
     role: isRead ? 'viewer' : writer,
     params: worldParamsSchema.extend(Object.fromEntries(fields.filter(isInPath))),
-    ...(isRead && { query: 'page' in rest.shape ? rest.extend(paging) : rest }),
+    ...(method === 'GET' && { query: 'page' in rest.shape ? rest.extend(paging) : rest }),
     ...(example && { body: rest.meta({ examples: [example] }) }),
     ...options,
+    isQuery: isRead,
     description: [options.description, !isRead && `In a batch, this is the command \`${operation.type}\`.`]
       .filter(Boolean)
       .join(' '),

@@ -3,9 +3,10 @@ import { EXPERIENCE_STATES } from '../../engine/actions/set-experience.js';
 import { CLOCKS, NET_MODES } from '../../engine/kernel/header.js';
 import { failureSchema } from '../features.js';
 import { documented, exampleOf } from '../route.js';
+import { abilitySystemSchema } from './ability-views.js';
 
 export const dataSchema = z.record(z.string(), z.unknown());
-const vectorSchema = z.object({ x: z.number(), y: z.number(), z: z.number() }).meta({ id: 'Vector' });
+export const vectorSchema = z.object({ x: z.number(), y: z.number(), z: z.number() }).meta({ id: 'Vector' });
 
 /** Who an action belongs to. Both are absent for what a command added. */
 export const originSchema = z.object({ feature: z.string().optional(), experience: z.string().optional() });
@@ -147,6 +148,7 @@ export const actorSchema = documented(
     initStates: initStatesSchema,
     widgets: z.array(widgetSchema),
     inputMappings: z.array(inputMappingSchema),
+    abilitySystem: abilitySystemSchema.nullable().describe("Its own, or its player state's."),
   }),
   {
     id: 'hero-1',
@@ -172,6 +174,7 @@ export const actorSchema = documented(
     },
     widgets: [],
     inputMappings: [],
+    abilitySystem: null,
   },
 );
 

@@ -29,9 +29,7 @@ export function operationController(routes: Readonly<Record<string, OperationRou
         const operation = { ...call.query, ...(call.body as object), ...parts, type: route.operation };
         return sendJson(
           call.reply,
-          route.method === 'GET'
-            ? this.door.read(world, operation)
-            : this.door.command(world, operation, call),
+          route.isQuery ? this.door.read(world, operation) : this.door.command(world, operation, call),
         );
       },
     };
