@@ -153,7 +153,8 @@ export class Actors {
     });
     this.#index.add(actor);
     this.#setLifespan(actor, fields.lifespan);
-    this.emit('actor.spawned', actor, this.#ownFields(actor));
+    const { id: _id, ...ownFields } = this.#ownView(actor);
+    this.emit('actor.spawned', actor, ownFields);
     for (const aspect of this.#aspects) aspect.spawned?.(actor, fields);
     for (const aspect of this.#aspects) aspect.began?.(actor, fields);
     return succeed(actor);
@@ -199,16 +200,18 @@ export class Actors {
   }
 
   describe(actor: Actor): object {
-    const view = { id: actor.id, ...this.#ownFields(actor) };
+    const view = this.#ownView(actor);
     for (const aspect of this.#aspects) Object.assign(view, aspect.describe?.(actor));
     return view;
   }
 
-  #ownFields(actor: Actor): WorldEvent['data'] {
+  /** One literal: V8 turns an object that gains many fields later into a hash table, which is slow to write as JSON. */
+  #ownView(actor: Actor): WorldEvent['data'] {
     const { location, rotation, velocity, team, controller, playerState, facts, tags, death, source } = actor;
     const lifespan = death && toSeconds(death.atUs - this.kernel.clock.nowUs);
     const placedBy = source === null ? null : this.kernel.sources.originOf(source);
     return {
+      id: actor.id,
       class: actor.class,
       location,
       rotation,

@@ -12,13 +12,15 @@ export interface Issue {
 const MOST_UNKNOWN_FIELDS_NAMED = 20;
 const MOST_ERRORS_LISTED = 50;
 const MOST_ERRORS_IN_DETAIL = 3;
+// Zod copies this and sets `async` on every parse. Adding a field to a copy is far slower than overwriting one.
+const PARSE_CONTEXT = { error: wordIssue, async: false };
 
 /** Parses with Zod, and words the issues for people: each unknown field gets its own, with a near miss. */
 export function parseValue<Schema extends z.ZodType>(
   schema: Schema,
   input: unknown,
 ): Result<z.output<Schema>, Issue[]> {
-  const parsed = schema.safeParse(input, { error: wordIssue });
+  const parsed = schema.safeParse(input, PARSE_CONTEXT);
   return parsed.success
     ? { ok: true, value: parsed.data }
     : { ok: false, error: parsed.error.issues.flatMap(toIssues) };
