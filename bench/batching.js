@@ -1,4 +1,4 @@
-import { alternate, atLeast, describe, timeMs } from './support/measure.js';
+import { alternate, atLeast, describe, labelled, timeMs } from './support/measure.js';
 import { call, startGameplane } from './support/servers.js';
 import { makeWorld, runBatch } from './support/worlds.js';
 
@@ -8,10 +8,8 @@ export async function run(scope) {
   const server = await startGameplane(scope);
   const durable = await compare(await makeWorld(server, COMMANDS, { durable: true }));
   const inMemory = await compare(await makeWorld(server, COMMANDS, { durable: false }));
-  const check = (label, { single, batched }) => {
-    const { isMet, text } = atLeast(batched.median / single.median, 10, 'x');
-    return { isMet, text: `${label}: ${text}` };
-  };
+  const check = (label, { single, batched }) =>
+    labelled(label, atLeast(batched.median / single.median, 10, 'x'));
   return {
     title: `${COMMANDS} actor updates from one caller, a request each or in one batch`,
     rows: {

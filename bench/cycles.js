@@ -6,12 +6,18 @@ import { call, startGameplane } from './support/servers.js';
 import { expectTrail, makeWorld, runBatch, switchWinter } from './support/worlds.js';
 
 const HEROES = 100;
-const WARM_UP_CYCLES = 1000;
+const WARM_UP_CYCLES = 300;
 const CYCLES = 1000;
 const LEAKING_CYCLES = 250;
 const TOLERANCE_KB = 250;
 // Small, so that both histories are full long before the first measurement.
 const HISTORY_EVENTS = '200';
+const STEADY_HEAP = [
+  // Bytecode that is dropped with age would hide a leak of the same size.
+  '--no-flush-bytecode',
+  // The compilers keep their data on the heap, and go on adding to it for thousands of cycles.
+  '--max-opt=0',
+];
 
 // Once the world has a GameMode, each activation leaves the actors' ids behind.
 const LEAKY_CODE = `
@@ -30,8 +36,7 @@ export async function run(scope) {
   const server = await startGameplane(
     scope,
     ['--project', writeProject(scope.folder()), '--max-history-events', HISTORY_EVENTS],
-    // Bytecode that is dropped with age would hide a leak of the same size.
-    ['--expose-gc', '--no-flush-bytecode', '--import', probe.href],
+    [...STEADY_HEAP, '--expose-gc', '--import', probe.href],
   );
   const world = await makeWorld(server, HEROES);
   const heapsAfter = async (cycles) => {

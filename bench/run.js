@@ -11,6 +11,9 @@ const BENCHMARKS = [
   'activation', // growth with the number of actors that a feature reaches
   'batching', // commands in a batch against one to a request
   'cycles', // memory over many activations and deactivations
+  'effects', // growth of an effect's cost with the number of actors
+  'idle-effects', // what effects that are not due add to a tick
+  'actor-memory', // an actor with an ability system
 ];
 
 const asked = process.argv.slice(2);

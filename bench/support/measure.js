@@ -37,6 +37,23 @@ export function atLeast(value, limit, unit) {
   };
 }
 
+export function labelled(label, { isMet, text }) {
+  return { isMet, text: `${label}: ${text}` };
+}
+
+/** So that work which was not done is never timed as fast. */
+export function expectCount(what, count, expected) {
+  if (count !== expected) throw new Error(`There were ${count} ${what}, and not ${expected}`);
+}
+
+/** Of all this process's threads, so the garbage collector's count, and other programs' turns do not. */
+export function cpuTimeUs(work) {
+  const before = process.cpuUsage();
+  work();
+  const { user, system } = process.cpuUsage(before);
+  return user + system;
+}
+
 export async function timeMs(work) {
   const startedAtMs = performance.now();
   await work();
