@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { exampleOf, successStatus, type Route } from '../../src/protocol/route.js';
 import { ROUTE_GROUPS } from '../../src/protocol/routes.js';
-import { startServer } from '../support/server.js';
+import { startServer, type TestServer } from '../support/server.js';
 
 const PATH_PARTS: Readonly<Record<string, string>> = {
   world: 'match-1',
@@ -11,11 +11,23 @@ const PATH_PARTS: Readonly<Record<string, string>> = {
   registry: 'Loot',
   row: 'Chest',
   cheat: 'BuildSnowman',
+  attribute: 'Health',
+  ability: 'Fireball',
+  tag: 'Status.Casting',
 };
 
-function pathOf({ path }: Route): string {
+function pathOf({ path }: Route, handle: string): string {
   const id = path.includes('component-requests') ? 'trail' : 'hud';
-  return path.replace(/{(\w+)}/g, (_, part: string) => PATH_PARTS[part] ?? id);
+  return path.replace(/{(\w+)}/g, (_, part: string) => ({ ...PATH_PARTS, handle })[part] ?? id);
+}
+
+/** The sample's heroes use the ability system of a player state. */
+async function givePlayerState(server: TestServer): Promise<void> {
+  const commands = [
+    { type: 'spawnActor', id: 'player-1', class: 'ArenaPlayer' },
+    { type: 'updateActor', actor: PATH_PARTS.actor, playerState: 'player-1' },
+  ];
+  await server.post(`/v1/worlds/${PATH_PARTS.world}/commands`, { commands });
 }
 
 test("the world routes' examples work on the sample game in winter, in order, with the deletes last", async () => {
@@ -26,11 +38,19 @@ test("the world routes' examples work on the sample game in winter, in order, wi
   const server = await startServer();
   await server.request('POST', '/v1/features/Winter/activate');
 
+  let handle = '';
+
   expect(routes).not.toEqual([]);
   for (const route of [...routes.filter((each) => !deletes.includes(each)), ...deletes.toReversed()]) {
-    const reply = await server.request(route.method, pathOf(route), route.body && exampleOf(route.body));
+    const reply = await server.request(
+      route.method,
+      pathOf(route, handle),
+      route.body && exampleOf(route.body),
+    );
     const context = `${route.method} ${route.path} answered ${reply.text}`;
     expect(reply.status, context).toBe(successStatus(route));
     expect(reply.text, context).not.toContain('"ok":false');
+    if (route.path.endsWith('/effects')) handle = reply.body.handle;
+    if (route.method === 'POST' && route.path.endsWith('/actors')) await givePlayerState(server);
   }
 });

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import * as z from 'zod';
 import { COMMANDS, QUERIES } from '../../src/engine/world/commands.js';
 import { STOCK_SECTIONS, STOCK_TYPES } from '../../src/engine/world/stock.js';
 import { CONTROL_EVENTS } from '../../src/protocol/control-events.js';
@@ -96,6 +97,32 @@ test.each([
   ['section', 'docs/project-files.md', STOCK_SECTIONS.map(({ name }) => name)],
 ])('every %s has a row in %s', (_kind, path, names) => {
   expectRows(path, names);
+});
+
+test.each([
+  ['step', 'docs/steps.md', STOCK_TYPES.steps],
+  ['effect component', 'docs/effect-components.md', STOCK_TYPES.effectComponents],
+])('every %s has a section in %s, with its fields and an example', (_kind, path, types) => {
+  const { prose, blocks } = readPage(path);
+  const sections = prose.split(/^#+ /m);
+  const examples = blocks.flatMap(({ text }) => captures(text, /\btype: (\w+)/g));
+  // The fields that all waits share are described once.
+  const shared = ['timeout', 'onTimeout'];
+
+  const gaps = types.flatMap(({ name, schema }) => {
+    const section = sections.find((text) => text.split('\n', 1)[0]!.split(', ').includes(name));
+    if (!section) return [`${name} has no section`];
+    const fields = schema instanceof z.ZodObject ? Object.keys(schema.shape) : [];
+    return [
+      ...(examples.includes(name) ? [] : [`${name} has no example`]),
+      ...fields
+        .filter((field) => !shared.includes(field) && !section.includes(`\`${field}\``))
+        .map((field) => `${name} lacks ${field}`),
+    ];
+  });
+
+  expect(types).not.toEqual([]);
+  expect(gaps).toEqual([]);
 });
 
 test('every metric is documented', async () => {

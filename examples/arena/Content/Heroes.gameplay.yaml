@@ -5,9 +5,13 @@ actorClasses:
   Hero:
     extends: Character
     components: [PawnExtension, HeroInput]
+    abilitySystem: PlayerState
   ArenaPlayer:
     extends: PlayerState
     components: [Score]
+    abilitySystem:
+      attributeSets: [Vitals]
+      abilities: [{ ability: Fireball, input: Input.Fire }, Respawn]
 
 componentClasses:
   # Lyra's handshake. The pawn goes on only when every other part of the hero has its data,

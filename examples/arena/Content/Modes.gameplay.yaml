@@ -12,7 +12,7 @@ experiences:
   Deathmatch:
     defaultPawn: Hero
     playerState: ArenaPlayer
-    actionSets: [StandardControls]
+    actionSets: [StandardControls, CombatCues]
     actions:
       - type: AddWidgets
         widgets: [{ widget: KillFeed, slot: TopRight }]
@@ -20,5 +20,5 @@ experiences:
   SnowballFight:
     defaultPawn: Hero
     playerState: ArenaPlayer
-    actionSets: [StandardControls]
+    actionSets: [StandardControls, CombatCues]
     features: [Winter]

@@ -1,6 +1,9 @@
 tags:
   - Weather.Snow
   - { name: Status.Frozen, comment: Cannot move until thawed }
+  - Ability.Attack.Snowball
+  - Cooldown.Snowball
+  - GameplayCue.Chill
 
 actorClasses:
   Snowman: {}
@@ -12,6 +15,25 @@ componentClasses:
   SnowballPouch:
     extends: PlayerStateComponent
     properties: { snowballs: 5 }
+
+effects:
+  Chill:
+    duration: 4
+    modifiers: [{ attribute: MoveSpeed, op: MultiplyAdditive, magnitude: 0.5 }]
+    stacking: { limit: 1 }
+    cues: [GameplayCue.Chill]
+  SnowballCooldown:
+    duration: 1
+    components: [{ type: TargetTags, tags: [Cooldown.Snowball] }]
+
+abilities:
+  Snowball:
+    tags: [Ability.Attack.Snowball]
+    cooldown: SnowballCooldown
+    activationBlockedTags: [Status.Stunned, Status.Dead]
+    steps:
+      - { type: Commit }
+      - { type: ApplyEffect, effect: Chill, to: Targets }
 
 actions:
   - type: External
@@ -36,3 +58,8 @@ actions:
       - name: BuildSnowman
         description: One more snowman.
         commands: [{ type: spawnActor, class: Snowman }]
+  - type: AddAbilities
+    actorClass: Hero
+    abilities: [Snowball]
+  - type: AddGameplayCues
+    cues: [{ tag: GameplayCue.Chill, notify: GCN_Frost }]
