@@ -13,7 +13,7 @@ const ROLES = ['viewer', 'server', 'operator', 'admin'];
 function leastRole({ method, path }) {
   if (['/healthz', '/readyz'].includes(path)) return undefined;
   if (path.startsWith('/v1/keys')) return 'admin';
-  if (method === 'GET') return 'viewer';
+  if (method === 'GET' || path.endsWith('/tag-queries')) return 'viewer';
   if (path === '/v1/policy') return 'admin';
   if (path.startsWith('/v1/worlds')) return path.includes('/cheats/') ? 'operator' : 'server';
   return path.includes('/pausers/') ? 'server' : 'operator';

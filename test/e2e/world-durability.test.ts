@@ -206,7 +206,7 @@ describe('a restart with other definitions', () => {
     data.componentClasses.Old = {};
     server.write({ [dataOf('Lowered')]: '{}', [dataOf('Changed')]: data });
     await server.restart();
-    expectProblem(await world.get(), 'world_stopped', 'lower Lowered');
+    expectProblem(await world.get(), 'world_stopped', 'lower or deny Lowered');
     await server.post('/v1/features/Lowered/deactivate');
     expect((await world.post('/reload')).status).toBe(200);
     expect([await world.actorIds(), await world.components('a0')]).toEqual([['a0'], ['New']]);

@@ -1,8 +1,10 @@
 import { describe, expect, it } from 'vitest';
+import { COMMANDS } from '../../src/engine/world/commands.js';
 import { exampleOf, successStatus } from '../../src/protocol/route.js';
 import { ROUTE_GROUPS } from '../../src/protocol/routes.js';
 import { WORLD_EVENTS } from '../../src/protocol/worlds/events.js';
 import { worldRoutes } from '../../src/protocol/worlds/worlds.js';
+import { COMBAT } from '../fixtures/combat.js';
 import { expectNoGap, expectProblem } from '../support/expectations.js';
 import { plugins, Probe } from '../support/probe.js';
 import { sharedServer, type Json } from '../support/server.js';
@@ -13,14 +15,19 @@ const actions = [
   { type: 'AddInputMappings', actorClass: 'Hero', mappings: [{ mapping: 'Skis' }] },
   { type: 'AddGameplayCues', cues: [{ tag: 'InitState.Spawned', notify: 'Puff' }] },
   { type: 'AddCheats', cheats: [{ name: 'Clone', commands: [{ type: 'spawnActor', class: 'Hero' }] }] },
+  { type: 'AddAbilities', actorClass: 'Hero', attributeSets: ['Warmth'] },
   { type: 'Step', id: 'Winter' },
 ];
 const server = sharedServer({
   key: 'root-secret',
   files: {
     ...gameFiles({
-      tags: ['InitState.Equipped'],
-      actorClasses: { Slow: { components: ['Loader'] } },
+      ...COMBAT,
+      tags: ['InitState.Equipped', ...COMBAT.tags],
+      actorClasses: {
+        Hero: { extends: 'Character', abilitySystem: { attributeSets: ['Vitals'] } },
+        Slow: { components: ['Loader'] },
+      },
       componentClasses: {
         SnowTrail: { initState: {} },
         Loader: { initState: { requires: { 'InitState.DataAvailable': { facts: ['Map', 'Skin'] } } } },
@@ -35,6 +42,7 @@ const routes: Json[] = Object.values(ROUTE_GROUPS).flatMap((group) => Object.val
 
 /** In an order in which each one's example succeeds, with the parts of its path. */
 const actor = 'hero-1';
+const [ability, attribute, tag] = ['Fireball', 'Health', 'Status.Stunned'];
 const TOUR = Object.entries({
   setExperience: {},
   getWorld: {},
@@ -54,7 +62,24 @@ const TOUR = Object.entries({
   listInitStates: {},
   setInitState: { actor, feature: 'Outside' },
   getInitStates: { actor },
+  setAttribute: { actor, attribute },
+  applyEffect: { actor },
+  grantAbility: { actor },
+  activateAbility: { actor, ability },
+  canActivateAbility: { actor, ability },
+  sendInput: { actor },
+  sendGameplayEvent: { actor },
+  addTag: { actor, tag },
+  queryTags: { actor },
+  getAttribute: { actor, attribute },
+  getAbilitySystem: { actor },
+  listCues: {},
   getSnapshot: {},
+  cancelAbility: { actor, ability },
+  revokeAbility: { actor, ability },
+  removeTag: { actor, tag },
+  removeEffect: { actor, handle: 'effect-1' },
+  removeEffects: { actor },
   removeInitState: { actor, feature: 'Outside' },
   removeReceiver: { actor },
   addReceiver: { actor },
@@ -70,7 +95,8 @@ const TOUR = Object.entries({
   const body = route.body && exampleOf(route.body);
   return { route, parts, body, command: { type, ...body, ...parts } };
 });
-const writes = TOUR.filter(({ route }) => route.method !== 'GET');
+const isWrite = (route) => COMMANDS.all.some(({ type }) => type === route.operation);
+const writes = TOUR.filter(({ route }) => isWrite(route));
 
 /** Returns the replies to the writes. */
 async function tour(world: string): Promise<Json[]> {
@@ -80,7 +106,7 @@ async function tour(world: string): Promise<Json[]> {
     const reply = await server.request(route.method, path, body);
     expect([path, reply.status]).toEqual([path, successStatus(route)]);
     expect(route.reply?.parse(reply.body)).toEqual(reply.body);
-    if (route.method !== 'GET') answers.push(reply.body);
+    if (isWrite(route)) answers.push(reply.body);
   }
   return answers;
 }

@@ -53,6 +53,23 @@ test('the import rules refuse each kind of wrong import, even of a type', () => 
   );
 });
 
+test('types may cycle inside effects, and values may not', () => {
+  const files = {
+    'src/engine/effects/layer.ts': "import { part } from './part.js';\nexport const layer = [part];",
+    'src/engine/effects/part.ts':
+      "import type { layer } from './layer.js';\nexport const part = 1;\nexport type Layer = typeof layer;",
+    'src/engine/effects/ping.ts': "import { pong } from './pong.js';\nexport const ping = () => pong;",
+    'src/engine/effects/pong.ts': "import { ping } from './ping.js';\nexport const pong = () => ping;",
+  };
+
+  const output = runOn(files, 'dependency-cruiser/bin/dependency-cruise.mjs', ['src']);
+
+  const found = Array.from(output.matchAll(/error\S* (\S+): \S*?(src\/[\w/.]+)/g));
+  expect(found.map(([, rule, file]) => `${file} ${rule}`)).toEqual([
+    'src/engine/effects/ping.ts no-run-time-cycles',
+  ]);
+});
+
 test('the linter keeps clocks, timers and Math.random out of the engine, and only there', () => {
   const code = 'export const a = [Math.random(), Date.now(), new Date(), setTimeout, performance.now()];';
   const files = { 'src/engine/kernel/impure.ts': code, 'src/server/impure.ts': code };

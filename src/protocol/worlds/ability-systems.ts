@@ -119,7 +119,7 @@ export const abilitySystemRoutes = {
   }),
   removeEffects: operationRoute('POST /actors/{actor}/effect-removals', effects.removeEffects, {
     summary: 'Remove every effect that matches a query',
-    example: { query: { grantedTags: { any: ['Status.Poisoned'] } } },
+    example: { query: { grantedTags: { any: ['Status.Stunned'] } } },
     reply: documented('RemovedEffects', z.object({ handles: z.array(z.string()) }), {
       handles: ['effect-1'],
     }),
