@@ -37,7 +37,7 @@ test('a missing definition refuses the load and leaves the records intact', asyn
   const before = rig.snapshot();
 
   expect(rig.reload({ linked: await projectWith({}) })).toMatchObject({
-    error: { code: 'unknown_reference', detail: expect.stringMatching(/"Yeti".*lower Winter/) },
+    error: { code: 'unknown_reference', detail: expect.stringMatching(/"Yeti".*lower or deny Winter/) },
   });
   expect(rig.reload({ linked: await projectWith(WINTER) }).ok).toBe(true);
   expect(rig.snapshot()).toEqual(before);

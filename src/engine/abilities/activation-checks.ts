@@ -46,11 +46,14 @@ export function* findObstacles(layers: AbilityLayers, attempt: Attempt): Generat
   yield* missingTagObstacles(layers, attempt, ability);
 
   const { canActivate, instancing, retrigger } = ability;
-  if (canActivate && !evaluate(canActivate, rehearse(layers, attempt, attempt.ability, attempt.target))) {
-    yield {
-      reason: 'Custom',
-      detail: `${'formula' in canActivate ? canActivate.formula : canActivate.custom.type} does not hold`,
-    };
+  if (canActivate) {
+    const evaluation = rehearse(layers, attempt, attempt.ability, attempt.target);
+    const holds = evaluate(canActivate, evaluation);
+    const condition = 'formula' in canActivate ? canActivate.formula : canActivate.custom.type;
+    const { missingTag: tag } = evaluation;
+    if (tag !== undefined)
+      yield { reason: 'Custom', detail: `${condition} needs a value for ${tag} in "setByCaller"`, tag };
+    else if (!holds) yield { reason: 'Custom', detail: `${condition} does not hold` };
   }
   const runs = layers.abilities.runsOf(attempt.owner, attempt);
   if (instancing === 'InstancedPerActor' ? runs.length > 0 && !retrigger : runs.length >= MOST_RUNNING) {

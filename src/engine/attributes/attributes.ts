@@ -74,6 +74,15 @@ export class Attributes {
     return aggregate(base, this.modifiersOn(owner, name));
   }
 
+  /** Whether this base would give a finite current value. */
+  staysFinite(owner: Actor, name: string, base: number): boolean {
+    if (Number.isFinite(this.unclamped(owner, name, base))) return true;
+    const attribute = this.store.find(owner, name);
+    if (!attribute) return true;
+    const bounds = this.store.boundsOf(owner, this.store.ruleOf(attribute));
+    return Number.isFinite(clamp(this.unclamped(owner, name, clamp(base, bounds)), bounds));
+  }
+
   #spend(
     owner: Actor,
     meta: NonNullable<AttributeRule['meta']>,

@@ -42,6 +42,8 @@ export class OwnedTags {
       [owner, ...actors.linkedTo(owner)].forEach((actor) => this.#recount(actor)),
     );
     systems.onRemoval((owner) => [this.#held, this.#loose].forEach((index) => index.delete(owner)));
+    // With no system of its own any more, it may be an avatar of its player state's.
+    systems.removed.listen((actor) => this.#recount(actor));
     systems.addDescriber((owner) => {
       const held = this.of(owner);
       return { tags: Object.fromEntries(held.toSorted(compareText).map((tag) => [tag, countOf(held, tag)])) };

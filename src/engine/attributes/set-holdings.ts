@@ -52,7 +52,11 @@ export class SetHoldings {
     });
     systems.onRemoval((owner) => part.clear(owner));
     kernel.resumed.listen(() => {
-      for (const owner of actors.all()) if (part.get(owner)) this.#fill(owner);
+      for (const owner of actors.all()) {
+        this.#fill(owner);
+        // Today's bounds may not be those that the values were stored under.
+        for (const attribute of attributes.store.all(owner)) attributes.refresh(owner, attribute, NO_CAUSE);
+      }
     });
     kernel.definitions.withdrawn.listen((isWithdrawn) => {
       for (const owner of actors.all())

@@ -20,6 +20,8 @@ export interface GameplayEvent {
 /** Which actors own an ability system. A system is known by its owner, and each layer keeps its part of it there. */
 export class Systems {
   readonly created = new Emitter<Actor>();
+  /** The system has gone, and its owner lives on. */
+  readonly removed = new Emitter<Actor>();
   /** The system is still whole. Listeners that were added last hear first, so higher layers go before lower ones. */
   readonly #onRemoval: ((owner: Actor) => void)[] = [];
   readonly eventSent = new Emitter<{ readonly owner: Actor; readonly event: GameplayEvent }>();
@@ -32,7 +34,7 @@ export class Systems {
   ) {
     this.#origin = new ActorPart(kernel, actors, 'abilitySystem', z.enum(['class', 'grants']), () => 'class');
     actors.addAspect({
-      destroying: (actor) => this.remove(actor),
+      destroying: (actor) => this.#close(actor),
       describe: (actor) => {
         const owner = this.ownerFor(actor);
         return { abilitySystem: owner ? this.describe(owner) : null };
@@ -97,6 +99,12 @@ export class Systems {
   }
 
   remove(owner: Actor): void {
+    if (!this.isOwner(owner)) return;
+    this.#close(owner);
+    this.removed.emit(owner);
+  }
+
+  #close(owner: Actor): void {
     if (!this.isOwner(owner)) return;
     this.#origin.set(owner, 'closing');
     for (const listener of this.#onRemoval) listener(owner);

@@ -20,10 +20,10 @@ type CurveRows = Readonly<Record<string, CurvePoints>>;
 const ignore = (): void => undefined;
 const isKey = (cell: string): boolean => readNumber(cell, ignore) !== undefined;
 
-const curveTableFormat: TableFormat<CurveRows> = {
+export const curveTableFormat: TableFormat<CurveRows> = {
   expectedHeader: 'a cell for the names, then the keys, which are numbers',
   isHeader: (cells) =>
-    cells.slice(1).some(isKey) &&
+    (cells.slice(1).some(isKey) || (isKey(cells[0] ?? '') && foldName(cells[1] ?? '') === 'name')) &&
     cells.slice(1).every((cell) => cell === '' || isKey(cell) || foldName(cell) === 'name'),
   read({ header, rows }, report) {
     // A JSON row's keys come out numbers first, so its name is not in the first column.

@@ -63,6 +63,11 @@ export function commitEffect(
       reason: 'Overflow',
       why: `it is at its limit of ${existing.stacks} stacks`,
     });
+    // It still asks for the effect, which must not go with an earlier holder.
+    if (holder !== undefined) {
+      existing.holders = [...existing.holders, holder];
+      layers.actors.touch(owner);
+    }
     applyFollowUps(layers, owner, spec, stacking.overflowEffects);
     if (stacking.clearOnOverflow) layers.lasting.remove(existing, 'removed');
     return refusal;

@@ -7,6 +7,7 @@ import type { Attribute } from '../attributes/attribute-store.js';
 import { NO_CAUSE } from '../attributes/attributes.js';
 import { defineCommand, defineQuery, lookupSchema } from '../kernel/command.js';
 import { quote } from '../kernel/findings.js';
+import { refuseInvalid } from '../kernel/issues.js';
 import { didYouMean, foldName } from '../kernel/names.js';
 import { refuse, succeed, type Result } from '../kernel/result.js';
 import type { EffectLayers as Layers } from './effect-layers.js';
@@ -17,12 +18,12 @@ const onAttributeSchema = onActorSchema.extend({ attribute: lookupSchema });
 function withAttribute(
   layers: Layers,
   input: z.output<typeof onAttributeSchema>,
-  act: (owner: Actor, attribute: Attribute) => object,
+  act: (owner: Actor, attribute: Attribute) => Result<object>,
 ): Result<object> {
   return withSystem(layers, input.actor, (owner) => {
     const all = layers.attributes.store.all(owner);
     const attribute = all.find(({ name }) => foldName(name) === foldName(input.attribute));
-    if (attribute) return succeed(act(owner, attribute));
+    if (attribute) return act(owner, attribute);
     const hint = didYouMean(
       input.attribute,
       all.map(({ name }) => name),
@@ -83,7 +84,7 @@ export const getAttribute = defineQuery({
   type: 'getAttribute',
   schema: onAttributeSchema,
   run: (layers: Layers, input) =>
-    withAttribute(layers, input, (owner, attribute) => explain(layers, owner, attribute)),
+    withAttribute(layers, input, (owner, attribute) => succeed(explain(layers, owner, attribute))),
 });
 
 export const setAttribute = defineCommand({
@@ -91,8 +92,12 @@ export const setAttribute = defineCommand({
   schema: onAttributeSchema.extend({ base: z.number() }),
   run: (layers: Layers, input) =>
     withAttribute(layers, input, (owner, attribute) => {
+      if (!layers.attributes.staysFinite(owner, attribute.name, input.base))
+        return refuseInvalid([
+          { path: ['base'], message: 'With its modifiers, the value would not be a finite number.' },
+        ]);
       layers.attributes.setBase(owner, attribute, input.base, NO_CAUSE);
       layers.kernel.work.finish();
-      return explain(layers, owner, attribute);
+      return succeed(explain(layers, owner, attribute));
     }),
 });

@@ -58,12 +58,11 @@ export class Evaluation implements FormulaScope {
   }
 
   valuesOf(party: Party, name: string): AttributeValues {
-    const live = this.layers.attributes.store.find(this.actorOf(party), name);
-    return (
-      live ??
-      (party === 'source' ? this.spec.remembered?.find((each) => each.name === name) : undefined) ??
-      ZEROS
-    );
+    const actor = this.actorOf(party);
+    const values = actor
+      ? this.layers.attributes.store.find(actor, name)
+      : this.spec.remembered?.find((each) => each.name === name);
+    return values ?? ZEROS;
   }
 
   tagsOf(party: Party): readonly string[] {

@@ -97,6 +97,8 @@ function vetoOverflow(changes: readonly Change[], effect: Effect, evaluation: Ev
     const value = scaleByStacks(op, magnitude, stacks);
     const base = execute(op, bases?.get(attribute) ?? evaluation.valuesOf('target', attribute).base, value);
     if (!Number.isFinite(value) || !Number.isFinite(base)) return vetoNotFinite(attribute);
+    if (!evaluation.layers.attributes.staysFinite(evaluation.target, attribute, base))
+      return vetoNotFinite(attribute);
     bases?.set(attribute, base);
   }
   return undefined;

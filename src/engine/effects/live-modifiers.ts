@@ -1,6 +1,8 @@
 import type { Actor } from '../actors/actor.js';
 import type { AttributeLayers } from '../attributes/attribute-layers.js';
 import type { Attribute } from '../attributes/attribute-store.js';
+import { ATTRIBUTES } from '../formulas/formula-scope.js';
+import { foldName } from '../kernel/names.js';
 import { SetIndex } from '../kernel/set-index.js';
 import type { ActiveEffect, CapturedModifier } from './effect-spec.js';
 import { stackedValue, type EffectStore } from './effect-store.js';
@@ -22,6 +24,7 @@ export class LiveModifiers {
     layers.attributes.changed.listen(({ owner, attribute }) => {
       for (const active of this.#readers.get(owner.serial)) this.#react(active, owner, attribute);
     });
+    layers.kernel.definitions.withdrawn.listen(() => this.#forgetWithdrawn());
   }
 
   track(owner: Actor, active: ActiveEffect): void {
@@ -63,6 +66,21 @@ export class LiveModifiers {
       );
     } finally {
       this.#updating.delete(modifier);
+    }
+  }
+
+  /** A feature's attributes go with it, even from what is remembered of a source. */
+  #forgetWithdrawn(): void {
+    const { content, definitions } = this.layers.kernel;
+    const usable = new Set<string>();
+    for (const { name, owner } of content.declarationsOf(ATTRIBUTES))
+      if (definitions.isUsable(owner)) usable.add(foldName(name));
+    for (const active of this.store.all()) {
+      const kept = active.remembered?.filter(({ name }) => usable.has(foldName(name)));
+      const owner = this.layers.actors.get(active.target);
+      if (!owner || !kept || kept.length === active.remembered?.length) continue;
+      active.remembered = kept;
+      this.layers.actors.touch(owner);
     }
   }
 

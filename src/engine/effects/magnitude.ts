@@ -32,10 +32,13 @@ export const magnitudeSchema = z.union([
   attributeMagnitudeSchema,
   z.strictObject({ setByCaller: reference(TAGS), default: z.number().optional() }),
   ...conditionSchema.options,
-  z.strictObject({
-    value: z.number().default(1),
-    curve: reference(CURVES).optional().describe("Read at the effect's level."),
-  }),
+  z
+    .strictObject({
+      value: z.number().default(1),
+      curve: reference(CURVES).optional().describe("Read at the effect's level."),
+    })
+    // It needs no field, so Zod would take it for the one meant, and hide what is wrong in any other kind.
+    .check(({ issues }) => issues.forEach((issue) => Object.assign(issue, { continue: false }))),
 ]);
 
 export type Magnitude = z.output<typeof magnitudeSchema>;

@@ -9,6 +9,7 @@ export interface Issue {
   readonly message: string;
 }
 
+const NEAR_MISS = 'Did you mean';
 const MOST_UNKNOWN_FIELDS_NAMED = 20;
 const MOST_ERRORS_LISTED = 50;
 const MOST_ERRORS_IN_DETAIL = 3;
@@ -78,8 +79,12 @@ function toIssues(issue: z.core.$ZodIssue): Issue[] {
 /** Of a union's failed options, the one that the author most likely meant. */
 function likeliestBranch(branches: z.core.$ZodIssue[][]): z.core.$ZodIssue[] {
   const penalty = (issue: z.core.$ZodIssue): number => {
-    if (issue.code === 'unrecognized_keys') return 2 * issue.keys.length;
-    return issue.path.length === 0 && issue.code !== 'custom' ? 1000 : 1;
+    if (issue.code === 'unrecognized_keys') {
+      const nearMisses = issue.message.split('\n').filter((line) => line.includes(NEAR_MISS));
+      return 2 * issue.keys.length - 1.5 * nearMisses.length;
+    }
+    if (issue.path.length > 0 || issue.code === 'custom') return 1;
+    return issue.message.includes(NEAR_MISS) ? 999 : 1000;
   };
   const distanceOf = (issues: z.core.$ZodIssue[]): number =>
     issues.reduce((sum, issue) => sum + penalty(issue), 0);

@@ -21,13 +21,13 @@ test('consequences run in order, and never inside one another', () => {
   expect(log).toEqual(['a', 'b', 'c']);
 });
 
-test('a chain that feeds itself is cut at the budget, and named once', () => {
+test('a chain that feeds itself is cut at the budget with all that it has queued, and named once', () => {
   const { work, chains } = setUp();
   let runs = 0;
   const echo = () => work.enqueue('echo', () => ((runs += 1), echo(), echo()));
   echo();
   work.finish();
-  expect([runs, chains]).toEqual([5, [['cause', 'echo']]]);
+  expect([runs, chains]).toEqual([3, [['cause', 'echo']]]);
 
   work.begin('next');
   expect(work.spend('again')).toBe(true);

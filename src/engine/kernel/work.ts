@@ -19,6 +19,7 @@ export class Work {
   #isDraining = false;
   #isExempt = false;
   #depth = 0;
+  #commandDepth = 0;
 
   constructor(
     private readonly budget: number,
@@ -87,9 +88,12 @@ export class Work {
   nested<Value>(command: () => Value): Value {
     const [wasDraining, wasExempt] = [this.#isDraining, this.#isExempt];
     [this.#isDraining, this.#isExempt] = [true, false];
+    // Commands that run one another would use up the stack long before the budget.
+    if (++this.#commandDepth > DEEPEST_NESTING) this.#allowed = Math.min(this.#allowed, this.#spent);
     try {
       return command();
     } finally {
+      this.#commandDepth -= 1;
       [this.#isDraining, this.#isExempt] = [wasDraining, wasExempt];
     }
   }

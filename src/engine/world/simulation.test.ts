@@ -83,5 +83,5 @@ test('the built entry runs, and imports nothing of Node or the server', () => {
     }
   }
   expect([...files].filter((file) => !file.includes('/dist/src/engine/'))).toEqual([]);
-  expect([...packages].sort()).toEqual(['fastest-levenshtein', 'zod']);
+  expect([...packages].sort()).toEqual(['fastest-levenshtein', 'jsep', 'zod']);
 });

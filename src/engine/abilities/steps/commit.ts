@@ -20,7 +20,8 @@ function commit(run: Run, halves: Halves): StepOutcome {
   if (obstacle) return { go: 'cancel', reason: `It could not commit: ${obstacle.detail}.` };
 
   const prepared: PreparedEffect[] = [];
-  for (const effect of [halves.cooldown && ability.cooldown, halves.cost && ability.cost]) {
+  // The cost goes first, so that it draws the random numbers that it was checked with.
+  for (const effect of [halves.cost && ability.cost, halves.cooldown && ability.cooldown]) {
     if (!effect) continue;
     const spec = run.specFor(effect);
     const outcome = prepareEffect(layers, owner, spec);
@@ -36,7 +37,7 @@ function commit(run: Run, halves: Halves): StepOutcome {
     activation: activation.id,
     ...halves,
   });
-  for (const each of prepared) commitEffect(layers, each);
+  for (const each of prepared.toReversed()) commitEffect(layers, each);
 }
 
 function commitStep(name: string, description: string, halves: Halves): StepType {

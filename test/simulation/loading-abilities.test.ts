@@ -1,0 +1,57 @@
+import { expect, test } from 'vitest';
+import { linkProject } from '../../src/engine/world/link-project.js';
+import { lasting, mod, projectOf } from './playground.js';
+import { Rig } from './rig.js';
+
+const waiting = (seconds: number) => ({
+  activationOwnedTags: ['State.A'],
+  steps: [{ type: 'WaitDelay', seconds }],
+});
+const linking = (definitions: Record<string, object>) => linkProject(projectOf(definitions));
+const systemOf = (rig: Rig) => rig.read({ type: 'getAbilitySystem', actor: 'a' });
+
+async function heroUnder(definitions: Record<string, object>) {
+  const rig = new Rig(await linking(definitions));
+  rig.play({ type: 'spawnActor', id: 'a', class: 'Hero' });
+  return rig;
+}
+
+test('a running effect keeps the values that it captured', async () => {
+  const rig = await heroUnder({ effects: { Aura: lasting(mod('Power', 5)) } });
+  rig.play({ type: 'applyEffect', actor: 'a', effect: 'Aura' });
+
+  rig.reload({ linked: await linking({ effects: { Aura: lasting(mod('Power', 100)) } }) });
+  rig.play({ type: 'applyEffect', actor: 'a', effect: 'Aura' });
+
+  expect(systemOf(rig)).toMatchObject({ value: { attributes: { Power: { current: 115 } } } });
+});
+
+test('only a running ability whose definition changed is cancelled', async () => {
+  const rig = await heroUnder({ abilities: { Same: waiting(1), Changed: waiting(1) } });
+  for (const ability of ['Same', 'Changed']) rig.play({ type: 'activateAbility', actor: 'a', ability });
+
+  rig.reload({ linked: await linking({ abilities: { Same: waiting(1), Changed: waiting(2) } }) });
+
+  expect(systemOf(rig)).toMatchObject({
+    value: { tags: { 'State.A': 1 }, abilities: [{ active: true }, { active: false }] },
+  });
+});
+
+test("stored values come under today's bounds, and new attributes are added", async () => {
+  const rig = await heroUnder({});
+
+  rig.reload({ linked: await linking({ attributes: { MaxHealth: { max: 40 } } }) });
+  expect(systemOf(rig)).toMatchObject({ value: { attributes: { Health: { base: 40, current: 40 } } } });
+
+  rig.reload({ linked: await linking({ attributes: { Luck: { initial: 3 } } }) });
+  expect(systemOf(rig)).toMatchObject({ value: { attributes: { Luck: { current: 3 } } } });
+});
+
+test('a missing effect refuses the load', async () => {
+  const rig = await heroUnder({ effects: { Aura: lasting() } });
+  rig.play({ type: 'applyEffect', actor: 'a', effect: 'Aura' });
+
+  expect(rig.reload({ linked: await linking({}) })).toMatchObject({
+    error: { detail: expect.stringContaining('"Aura"') },
+  });
+});
