@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { ProblemCode } from '../problems.js';
 import { DEFAULT_PAGE_SIZE, limitSchema, pageQuerySchema } from '../queries.js';
 import type { Role, Route } from '../route.js';
+import { withPathExample } from './path-examples.js';
 
 /** A route that is one command or query of a world, with its path parts and its body or query as the fields. */
 export interface OperationRoute extends Route {
@@ -38,6 +39,9 @@ export function operationRoute(
   const [method, path = ''] = line.split(' ') as [Route['method'], string?];
   const fields = Object.entries<z.ZodType>(operation.schema.shape);
   const isInPath = ([name]: [string, unknown]): boolean => path.includes(`{${name}}`);
+  const parts = fields
+    .filter(isInPath)
+    .map(([name, field]) => [name, withPathExample(path, name, field)] as const);
   const rest = z.strictObject(Object.fromEntries(fields.filter((field) => !isInPath(field))));
   const isRead = options.isQuery ?? method === 'GET';
   const writer: Role = operation.onlyForOperators ? 'operator' : 'server';
@@ -47,7 +51,7 @@ export function operationRoute(
     method,
     path: WORLD_PATH + path,
     role: isRead ? 'viewer' : writer,
-    params: worldParamsSchema.extend(Object.fromEntries(fields.filter(isInPath))),
+    params: worldParamsSchema.extend(Object.fromEntries(parts)),
     ...(method === 'GET' && { query: 'page' in rest.shape ? rest.extend(paging) : rest }),
     ...(example && { body: rest.meta({ examples: [example] }) }),
     ...options,
