@@ -63,6 +63,8 @@ export const activationSchema = z.strictObject({
   setByCaller: namedRecord(z.number()).nullable(),
   targets: z.array(targetSchema),
   location: vectorSchema.nullable(),
+  /** Whether `targets` and `location` are still the caller's, for a WaitTargetData to check. */
+  hasOffer: z.boolean(),
   eventInstigator: actorRefSchema.nullable(),
   eventTarget: actorRefSchema.nullable(),
   pressedAtUs: z.int(),

@@ -155,6 +155,7 @@ export class Activations implements RunnerHost {
       setByCaller: setByCaller ?? null,
       targets: [],
       location: location ?? null,
+      hasOffer: true,
       eventInstigator: null,
       eventTarget: null,
       pressedAtUs: kernel.clock.nowUs,

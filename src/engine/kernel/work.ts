@@ -42,12 +42,13 @@ export class Work {
     if (!this.#isDraining && this.#spent <= this.#allowed) this.#allowed += subjects * ALLOWANCE_PER_SUBJECT;
   }
 
-  /** Counts one piece of work. When this returns false, the caller must drop it. */
-  spend(label: string): boolean {
+  /** Counts a piece of work. When this returns false, the caller must drop it. */
+  spend(label: string, units = 1): boolean {
     if (this.#isExempt) return true;
     if (this.#spent > this.#allowed) return false;
-    this.#recent[this.#spent % CHAIN_LENGTH] = label;
-    this.#spent += 1;
+    for (let unit = 0; unit < Math.min(units, CHAIN_LENGTH); unit += 1)
+      this.#recent[(this.#spent + unit) % CHAIN_LENGTH] = label;
+    this.#spent += units;
     if (this.#spent <= this.#allowed) return true;
     const length = Math.min(this.#spent, CHAIN_LENGTH);
     const recent = Array.from(

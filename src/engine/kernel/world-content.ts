@@ -3,7 +3,7 @@ import type { TypedEntry } from './markers.js';
 import { NameIndex, type Declaration } from './name-index.js';
 import { NameMap } from './name-map.js';
 import type { Owner } from './owner.js';
-import { TypeRegistry, type EntryType, type TypesByKind } from './type-registry.js';
+import { TypeRegistry, type EntryType, type TypeLookup, type TypesByKind } from './type-registry.js';
 
 /** What is known from outside definition files. */
 export interface Discovered {
@@ -31,6 +31,10 @@ export class WorldContent {
 
   get catalog(): Pick<DefinitionCatalog, 'find' | 'list' | 'setOf'> {
     return this.#catalog;
+  }
+
+  get types(): TypeLookup {
+    return this.#types;
   }
 
   setDiscovered({ declarations, redirects, dependencies }: Discovered): void {

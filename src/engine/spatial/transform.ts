@@ -37,6 +37,11 @@ export function travel(from: Vector, direction: Vector, scale: number): Vector {
   };
 }
 
+/** The nearest place inside the world. */
+export function confined({ x, y, z }: Vector): Vector {
+  return { x: confine(x), y: confine(y), z: confine(z) };
+}
+
 function confine(coordinate: number): number {
   return Math.max(-WORLD_EXTENT, Math.min(WORLD_EXTENT, coordinate));
 }

@@ -9,6 +9,7 @@ import { waitConfirmStep, waitInputPressStep, waitInputReleaseStep } from '../ab
 import { removeEffectsStep } from '../abilities/steps/remove-effects.js';
 import { sendEventStep } from '../abilities/steps/send-event.js';
 import { spawnActorStep } from '../abilities/steps/spawn-actor.js';
+import { pushTargetOverrideStep, targetStep, waitTargetDataStep } from '../abilities/steps/targeting.js';
 import * as waits from '../abilities/steps/waits.js';
 import { additionalEffectsComponent } from '../effects/components/additional-effects.js';
 import { chanceToApplyComponent } from '../effects/components/chance-to-apply.js';
@@ -59,4 +60,7 @@ export const STOCK_STEPS = [
   waitInputPressStep,
   waitInputReleaseStep,
   waitConfirmStep,
+  targetStep,
+  waitTargetDataStep,
+  pushTargetOverrideStep,
 ];

@@ -1,6 +1,8 @@
 /** Everything that can be asked of a world. A new command or query is one line here. */
 import * as abilities from '../abilities/ability-commands.js';
 import { sendInput } from '../abilities/input.js';
+import { moveActor } from '../abilities/steering.js';
+import { sendTargetData } from '../abilities/target-data.js';
 import { getRegistryRow, listRegistryRows } from '../actions/data-registries.js';
 import { listCues } from '../actions/list-cues.js';
 import { setExperience } from '../actions/set-experience.js';
@@ -12,6 +14,8 @@ import { getAttribute, setAttribute } from '../effects/attribute-commands.js';
 import * as effects from '../effects/effect-commands.js';
 import type { Command, Query } from '../kernel/command.js';
 import { OperationTable } from '../kernel/operation-table.js';
+import * as requests from '../targeting/request-commands.js';
+import * as targets from '../targeting/target-commands.js';
 import { spawnActor, updateActor } from './actor-definitions.js';
 import { listCheats, runCheat, type CommandRunner } from './cheats.js';
 import type { WorldLayers } from './layers.js';
@@ -48,6 +52,14 @@ export const COMMANDS = new OperationTable<Command<WorldLayers & CommandRunner>>
   abilities.activateAbility,
   abilities.cancelAbility,
   sendInput,
+  sendTargetData,
+  moveActor,
+  requests.requestTargets,
+  requests.releaseTargetingRequest,
+  targets.setTargetTracker,
+  targets.removeTargetTracker,
+  targets.setTargetOverride,
+  targets.removeTargetOverride,
 ]);
 
 /** Those that cheats and a project's code may run. */
@@ -74,4 +86,6 @@ export const QUERIES = new OperationTable<Query<WorldLayers>>([
   getAttribute,
   abilities.canActivateAbility,
   listCues,
+  requests.getTargetingRequest,
+  targets.getTarget,
 ]);

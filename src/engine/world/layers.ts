@@ -5,11 +5,12 @@ import { ClientEntries } from '../actions/client-entries.js';
 import { DataRegistries } from '../actions/data-registries.js';
 import { Reconciler } from '../actions/reconciler.js';
 import { Actors } from '../actors/actors.js';
-import { movementOf } from '../actors/movement.js';
+import { addSpaceLayers } from '../actors/movement.js';
 import { addAttributeLayers } from '../attributes/attribute-layers.js';
 import { addComponentLayers } from '../components/component-layers.js';
 import type { Kernel } from '../kernel/kernel.js';
 import { toSeconds } from '../kernel/time.js';
+import { addTargetingLayers } from '../targeting/targeting-layers.js';
 
 export interface WorldLayers extends ActionLayers {
   readonly reconciler: Reconciler;
@@ -20,9 +21,9 @@ export interface WorldLayers extends ActionLayers {
 /** Builds each layer on those below it. Each takes up its own saved records as it is built. */
 export function createLayers(id: string, kernel: Kernel): WorldLayers {
   const actors = new Actors(kernel);
-  kernel.clock.addTicker(movementOf(actors));
-  const components = addComponentLayers({ kernel, actors });
-  const abilities = addAbilityLayers(addAttributeLayers(components));
+
+  const components = addComponentLayers(addSpaceLayers({ kernel, actors }));
+  const abilities = addAbilityLayers(addTargetingLayers(addAttributeLayers(components)));
   const actions = {
     ...abilities,
     abilityRequests: new AbilityRequests(abilities),

@@ -10,6 +10,7 @@ import type { Owner } from '../kernel/owner.js';
 import { formatPath } from '../kernel/schemas.js';
 import type { EntryType, TypesByKind } from '../kernel/type-registry.js';
 import * as abilityTypes from './project-ability-types.js';
+import * as targetingTypes from './project-targeting-types.js';
 import {
   actionOptionsSchema,
   behaviourOptionsSchema,
@@ -35,6 +36,10 @@ export interface ProjectRegistry {
     options: abilityTypes.EffectComponentOptions<Params>,
   ) => void;
   readonly addAbilityStep: <Params = ActionParams>(options: abilityTypes.AbilityStepOptions<Params>) => void;
+  readonly addTargetingTask: <Params = ActionParams>(
+    options: targetingTypes.TargetingTaskOptions<Params>,
+  ) => void;
+  readonly addTraceShape: <Params = ActionParams>(options: targetingTypes.TraceShapeOptions<Params>) => void;
   readonly addObserver: (observer: Observer) => void;
   /** For the project's code only. */
   readonly setPolicyHook: (hook: PolicyHook) => void;
@@ -59,6 +64,8 @@ export async function collectAdditions(
     executions: [],
     effectComponents: [],
     steps: [],
+    targetingTasks: [],
+    traceShapes: [],
   };
   const observers: Observer[] = [];
   let policyHook: PolicyHook | undefined;
@@ -80,6 +87,12 @@ export async function collectAdditions(
       types.effectComponents,
     ),
     addAbilityStep: adder('addAbilityStep', abilityTypes.abilityStepOptionsSchema, types.steps),
+    addTargetingTask: adder(
+      'addTargetingTask',
+      targetingTypes.targetingTaskOptionsSchema,
+      types.targetingTasks,
+    ),
+    addTraceShape: adder('addTraceShape', targetingTypes.traceShapeOptionsSchema, types.traceShapes),
     addObserver(observer) {
       observers.push(checked('addObserver', functionSchema<Observer>(), observer));
     },

@@ -31,10 +31,13 @@ import type { TypesByKind } from '../kernel/type-registry.js';
 import { declareTag, TAGS } from '../tags/tag-name.js';
 import { tagTablesSection } from '../tags/tag-tables-section.js';
 import { tagsSection } from '../tags/tags-section.js';
+import { targetingPresetsSection, type TaskType } from '../targeting/targeting-task.js';
+import type { TraceShapeType } from '../targeting/tasks/select-trace.js';
 import { STOCK_EFFECT_COMPONENTS, STOCK_STEPS } from './ability-stock.js';
 import { actorClassesSection } from './actor-definitions.js';
 import { addActorsAction } from './add-actors.js';
 import { addCheatsAction } from './add-cheats.js';
+import { STOCK_TARGETING_TASKS } from './targeting-stock.js';
 
 export type TypeKinds = {
   actions: ActionType;
@@ -44,6 +47,8 @@ export type TypeKinds = {
   executions: ExecutionType;
   effectComponents: EffectComponentType;
   steps: StepType;
+  targetingTasks: TaskType;
+  traceShapes: TraceShapeType;
 };
 
 export const STOCK_SECTIONS: readonly DefinitionSection[] = [
@@ -57,6 +62,7 @@ export const STOCK_SECTIONS: readonly DefinitionSection[] = [
   effectsSection,
   abilitiesSection,
   abilitySetsSection,
+  targetingPresetsSection,
   dataRegistriesSection,
   experiencesSection,
   actionSetsSection,
@@ -82,6 +88,8 @@ export const STOCK_TYPES: TypesByKind<TypeKinds> = {
   executions: [],
   effectComponents: STOCK_EFFECT_COMPONENTS,
   steps: STOCK_STEPS,
+  targetingTasks: STOCK_TARGETING_TASKS,
+  traceShapes: [],
 };
 
 /** What `reference` can point to. */

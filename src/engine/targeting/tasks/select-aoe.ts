@@ -1,0 +1,102 @@
+import * as z from 'zod';
+import { foldName } from '../../kernel/names.js';
+import { caselessEnum } from '../../kernel/schemas.js';
+import { boxAt, capsuleAt, movedTo, sphereAt, type Body } from '../../spatial/body.js';
+import { checkShapeFields } from '../../spatial/collider.js';
+import { rotationSchema, vectorSchema, type Vector } from '../../spatial/transform.js';
+import { add, axesOf, compose, toWorld, type Axes } from '../../spatial/vector.js';
+import { coneAt, cylinderAt, type Volume } from '../../spatial/volumes.js';
+import type { Search } from '../search.js';
+import { channelSchema, extentsSchema, sizeSchema } from '../sizes.js';
+import { defineTask } from '../targeting-task.js';
+import { selectActors, selectionFields } from './selection.js';
+
+export const sizeFields = {
+  radius: sizeSchema.optional(),
+  halfHeight: sizeSchema.optional().describe("A capsule's includes the cap."),
+  halfExtents: extentsSchema.optional(),
+};
+
+export interface Sizes {
+  readonly radius: number;
+  readonly halfHeight: number;
+  readonly halfExtents: Vector;
+}
+
+export function sizesOf(
+  { radius, halfHeight, halfExtents }: z.output<z.ZodObject<typeof sizeFields>>,
+  search: Search,
+): Sizes {
+  return {
+    radius: search.sizeOf(radius),
+    halfHeight: search.sizeOf(halfHeight),
+    halfExtents: {
+      x: search.sizeOf(halfExtents?.x),
+      y: search.sizeOf(halfExtents?.y),
+      z: search.sizeOf(halfExtents?.z),
+    },
+  };
+}
+
+/** Anything but a box or a capsule is a sphere, and a line is one of no size. */
+export function bodyAt(
+  shape: string,
+  center: Vector,
+  axes: Axes,
+  { radius, halfHeight, halfExtents }: Sizes,
+): Body {
+  if (shape === 'Box') return boxAt(center, axes, halfExtents);
+  return shape === 'Capsule'
+    ? capsuleAt(center, axes, radius, halfHeight)
+    : sphereAt(center, shape === 'Line' ? 0 : radius);
+}
+
+const areaSchema = z
+  .strictObject({
+    shape: caselessEnum(['Sphere', 'Box', 'Capsule', 'Cylinder', 'Cone', 'SourceComponent']).default(
+      'Sphere',
+    ),
+    ...sizeFields,
+    halfAngle: z
+      .union([z.number().min(0).max(180), sizeSchema.options[1]])
+      .optional()
+      .describe("A cone's, in degrees."),
+    offset: vectorSchema.prefault({}).describe("From the origin, in the source's frame."),
+    rotation: rotationSchema.prefault({}).describe("In the source's frame."),
+    channel: channelSchema,
+    ...selectionFields,
+  })
+  .superRefine(checkShapeFields);
+
+export const selectAoeTask = defineTask({
+  name: 'SelectAOE',
+  description: 'Takes every actor that a shape touches, by id. The shape turns with the source.',
+  schema: areaSchema,
+  run(params, search) {
+    const { space } = search.layers;
+    const { shape } = params;
+    const center = add(search.request.origin, toWorld(search.axes, params.offset));
+    const axes = compose(search.axes, axesOf(params.rotation));
+    const sizes = sizesOf(params, search);
+    const halfAngle = Math.min(180, search.sizeOf(params.halfAngle));
+    let area: Body | Volume;
+    if (shape === 'Cone') area = coneAt(center, axes, sizes.radius, halfAngle);
+    else if (shape === 'Cylinder') area = cylinderAt(center, axes, sizes.radius, sizes.halfHeight);
+    else
+      area =
+        shape === 'SourceComponent'
+          ? movedTo(space.bodyOf(search.request.source), center)
+          : bodyAt(shape, center, axes, sizes);
+    if (search.request.isDebug)
+      search.shapes.push({
+        task: search.task,
+        shape,
+        center,
+        forward: axes[0],
+        up: axes[2],
+        ...sizes,
+        halfAngle,
+      });
+    selectActors(params, search, space.overlap(area, foldName(params.channel)));
+  },
+});
