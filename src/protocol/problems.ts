@@ -17,6 +17,7 @@ export const PROBLEMS = {
   no_ability_system: { status: 409, title: 'The actor has no ability system' },
   not_a_bundle: { status: 409, title: 'The feature is part of the project' },
   not_manual: { status: 409, title: 'The world runs in real time' },
+  not_waiting: { status: 409, title: 'The ability is not waiting for that' },
   policy_denied: { status: 409, title: 'The policy denies this' },
   superseded: { status: 409, title: 'A newer request turned the machine away' },
   world_stopped: { status: 409, title: 'The world has stopped' },

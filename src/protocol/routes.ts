@@ -12,6 +12,7 @@ import { abilitySystemRoutes } from './worlds/ability-systems.js';
 import { actorRoutes } from './worlds/actors.js';
 import { componentRoutes } from './worlds/components.js';
 import { getInitStatesRoute, initStateRoutes } from './worlds/init-states.js';
+import { targetingRoutes } from './worlds/targeting.js';
 import { worldStateRoutes } from './worlds/world-state.js';
 import { worldRoutes } from './worlds/worlds.js';
 
@@ -27,6 +28,7 @@ export const ROUTE_GROUPS: Readonly<Record<string, Readonly<Record<string, Route
   'Init states': { ...initStateRoutes, getInitStates: getInitStatesRoute },
   'Ability systems': abilitySystemRoutes,
   Abilities: abilityRoutes,
+  Targeting: targetingRoutes,
   Policy: policyRoutes,
   Project: projectRoutes,
   Keys: keyRoutes,

@@ -12,6 +12,7 @@ import { receiptEntity } from './platform/database/receipts.js';
 import { PlatformModule, type Foundations } from './platform/platform.module.js';
 import { policyEntity } from './policies/policy-store.js';
 import { ProjectModule } from './project/project.module.js';
+import { TargetingModule } from './targeting/targeting.module.js';
 import { worldEntity, worldRecordEntity } from './worlds/world-store.js';
 import { WorldsModule } from './worlds/worlds.module.js';
 
@@ -41,6 +42,7 @@ export class AppModule {
         WorldsModule,
         ComponentsModule,
         AbilitiesModule,
+        TargetingModule,
       ],
     };
   }

@@ -78,9 +78,7 @@ it('refuses a write for a full queue only when it has stored nothing, and never 
       const replies = [await server.post(`/v1/features/${name}/${verb}`), await server.get('/v1/features')];
       const [write, read] = replies.map(({ status }) => status);
       const stored = (await server.feature(name)).targetState;
-      const was = before[index].targetState;
-      // A load does not lower a feature that a refused terminate has left Active.
-      const isRight = stored === (write === 429 || (verb === 'load' && was === 'Active') ? was : targetState);
+      const isRight = write === 429 ? stored === before[index].targetState : stored === targetState;
       return { read, isRight };
     });
     expect(await Promise.all(calls)).toEqual(CROWD.map(() => ({ read: 200, isRight: true })));

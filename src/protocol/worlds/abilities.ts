@@ -2,6 +2,7 @@ import * as z from 'zod';
 import * as commands from '../../engine/abilities/ability-commands.js';
 import { ACTIVATION_REASONS } from '../../engine/abilities/activation-checks.js';
 import { sendInput } from '../../engine/abilities/input.js';
+import { sendTargetData } from '../../engine/abilities/target-data.js';
 import { sendGameplayEvent } from '../../engine/attributes/system-commands.js';
 import { documented } from '../route.js';
 import { NAMING_ERRORS, SYSTEM_ERRORS } from './ability-systems.js';
@@ -11,6 +12,10 @@ import { operationRoute } from './operation-route.js';
 const activationSchema = z.object({
   activation: z.string(),
   state: z.enum(['Running', 'Ended', 'Cancelled']),
+});
+const activationReplySchema = documented('Activation', activationSchema, {
+  activation: 'activation-1',
+  state: 'Running',
 });
 const activationsSchema = z.array(activationSchema.extend({ ability: z.string() }));
 
@@ -74,10 +79,16 @@ export const abilityRoutes = {
       summary: 'Activate an ability',
       description: 'Its steps run until one waits. A refusal has the first failing check as its `reason`.',
       example: { targets: [] },
-      reply: documented('Activation', activationSchema, { activation: 'activation-1', state: 'Running' }),
+      reply: activationReplySchema,
       errors: [...NAMING_ERRORS, 'activation_refused'],
     },
   ),
+  sendTargetData: operationRoute('POST /actors/{actor}/abilities/{ability}/target-data', sendTargetData, {
+    summary: 'Give a waiting ability its targets or its location, which the world then checks',
+    example: { location: { x: 600 } },
+    reply: activationReplySchema,
+    errors: [...SYSTEM_ERRORS, 'not_waiting'],
+  }),
   cancelAbility: operationRoute('POST /actors/{actor}/abilities/{ability}/cancel', commands.cancelAbility, {
     summary: 'Cancel every run of an ability',
     reply: documented('Cancellations', z.object({ cancelled: z.array(z.string()) }), {

@@ -1,3 +1,4 @@
+import { moveActor } from '../../engine/abilities/steering.js';
 import { destroyActor, getActor, listActors } from '../../engine/actors/actor-commands.js';
 import { spawnActor, updateActor } from '../../engine/world/actor-definitions.js';
 import { pageOf } from '../queries.js';
@@ -26,6 +27,11 @@ export const actorRoutes = {
     example: { facts: { PawnData: true } },
     reply: actorSchema,
     errors: ['unknown_reference'],
+  }),
+  moveActor: operationRoute('POST /actors/{actor}/move', moveActor, {
+    summary: "Set an actor moving at its class's speed, or stop it",
+    example: { direction: { x: 1 } },
+    reply: actorSchema,
   }),
   destroyActor: operationRoute('DELETE /actors/{actor}', destroyActor, {
     summary: 'Destroy an actor, and clear every link to it',

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { EXPERIENCE_STATES } from '../../engine/actions/set-experience.js';
 import { failureSchema } from '../features.js';
 import { ABILITY_EVENTS } from './ability-events.js';
+import { targetingAnswerSchema } from './targeting.js';
 import {
   actorFieldsSchema,
   cheatSchema,
@@ -9,6 +10,7 @@ import {
   dataSchema,
   inputMappingSchema,
   originSchema,
+  vectorSchema,
   widgetSchema,
 } from './views.js';
 
@@ -24,10 +26,14 @@ export const WORLD_EVENTS = {
     .extend({
       ...actorFieldsSchema.partial().shape,
       receiver: z.boolean().optional(),
+      collider: dataSchema.nullable().optional(),
       component: z.string().optional(),
       properties: dataSchema.optional(),
     })
     .describe('Holds the fields that were set, or a `component` and the `properties` merged into it.'),
+  'actor.blocked': about
+    .extend({ by: z.string(), location: vectorSchema })
+    .describe('It ran into something, and keeps its velocity.'),
   'actor.destroyed': about.extend({ class: z.string() }),
   'component.added': component.extend({ properties: dataSchema }),
   'component.removed': component,
@@ -59,6 +65,10 @@ export const WORLD_EVENTS = {
     error: failureSchema.optional(),
   }),
   ...ABILITY_EVENTS,
+  'targeting.completed': about
+    .extend({ handle: z.string(), ...targetingAnswerSchema.shape })
+    .describe('`actor` is the source.'),
+  'target.changed': about.extend({ target: z.string().nullable() }),
   'world.limit-exceeded': z
     .object({ limit: z.int(), chain: z.array(z.string()) })
     .describe('A command or timer spent its work budget, and its remaining consequences were dropped.'),

@@ -8,6 +8,8 @@ import { withPathExample } from './path-examples.js';
 export interface OperationRoute extends Route {
   readonly operation: string;
   readonly isQuery: boolean;
+  /** Whether these fields only queue the work, so that the answer is 202. */
+  readonly isDeferred?: (fields: Readonly<Record<string, unknown>>) => boolean;
 }
 
 export const WORLD_PATH = '/v1/worlds/{world}';
@@ -23,7 +25,10 @@ interface Operation {
   readonly onlyForOperators?: true;
 }
 
-interface Options extends Pick<Route, 'summary' | 'description' | 'reply' | 'creates' | 'errors' | 'query'> {
+interface Options extends Pick<
+  OperationRoute,
+  'isDeferred' | 'summary' | 'description' | 'reply' | 'creates' | 'errors' | 'query'
+> {
   /** Of the body. */
   readonly example?: object;
   /** For a query that is a POST only because it needs a body. */
@@ -56,6 +61,7 @@ export function operationRoute(
     ...(example && { body: rest.meta({ examples: [example] }) }),
     ...options,
     isQuery: isRead,
+    ...(options.isDeferred && { waits: true }),
     description: [options.description, !isRead && `In a batch, this is the command \`${operation.type}\`.`]
       .filter(Boolean)
       .join(' '),

@@ -143,6 +143,8 @@ export const actorSchema = documented(
   z.object({
     id: z.string(),
     ...actorFieldsSchema.shape,
+    collider: dataSchema.nullable().describe("Its own, or its class's."),
+    targetingParams: dataSchema.nullable(),
     receiver: z.boolean(),
     components: z.array(componentSchema),
     initStates: initStatesSchema,
@@ -163,6 +165,8 @@ export const actorSchema = documented(
     tags: [],
     lifespan: null,
     placedBy: null,
+    collider: { shape: 'Capsule', radius: 34, halfHeight: 88 },
+    targetingParams: null,
     receiver: true,
     components: [exampleOf(componentSchema)],
     initStates: {

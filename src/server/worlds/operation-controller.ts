@@ -27,6 +27,7 @@ export function operationController(routes: Readonly<Record<string, OperationRou
       value(this: OperationController, call: Call): Promise<string | undefined> {
         const { world = '', ...parts } = call.params as Record<string, string>;
         const operation = { ...call.query, ...(call.body as object), ...parts, type: route.operation };
+        if (route.isDeferred?.(operation)) call.reply.status(202);
         return sendJson(
           call.reply,
           route.isQuery ? this.door.read(world, operation) : this.door.command(world, operation, call),
