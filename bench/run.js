@@ -14,6 +14,8 @@ const BENCHMARKS = [
   'effects', // growth of an effect's cost with the number of actors
   'idle-effects', // what effects that are not due add to a tick
   'actor-memory', // an actor with an ability system
+  'targeting', // moves, areas and traces against Rapier's
+  'query-growth', // growth of a query's cost with the number of actors
 ];
 
 const asked = process.argv.slice(2);
