@@ -16,7 +16,8 @@ const PATH_PARTS: Readonly<Record<string, string>> = {
   tag: 'Status.Casting',
 };
 
-function pathOf({ path }: Route, handle: string): string {
+function pathOf({ path }: Route, handles: ReadonlyMap<string, string>): string {
+  const handle = handles.get(path.replace('/{handle}', ''));
   const id = path.includes('component-requests') ? 'trail' : 'hud';
   return path.replace(/{(\w+)}/g, (_, part: string) => ({ ...PATH_PARTS, handle })[part] ?? id);
 }
@@ -38,19 +39,20 @@ test("the world routes' examples work on the sample game in winter, in order, wi
   const server = await startServer();
   await server.request('POST', '/v1/features/Winter/activate');
 
-  let handle = '';
+  /** By the path of the route that gave each. */
+  const handles = new Map<string, string>();
 
   expect(routes).not.toEqual([]);
   for (const route of [...routes.filter((each) => !deletes.includes(each)), ...deletes.toReversed()]) {
     const reply = await server.request(
       route.method,
-      pathOf(route, handle),
+      pathOf(route, handles),
       route.body && exampleOf(route.body),
     );
     const context = `${route.method} ${route.path} answered ${reply.text}`;
     expect(reply.status, context).toBe(successStatus(route));
     expect(reply.text, context).not.toContain('"ok":false');
-    if (route.path.endsWith('/effects')) handle = reply.body.handle;
+    if (reply.body?.handle) handles.set(route.path, reply.body.handle);
     if (route.method === 'POST' && route.path.endsWith('/actors')) await givePlayerState(server);
   }
 });

@@ -125,6 +125,21 @@ test.each([
   expect(gaps).toEqual([]);
 });
 
+test('every targeting task has a row in docs/targeting.md, which names its fields', () => {
+  const tasks = STOCK_TYPES.targetingTasks;
+  const fields = tasks.flatMap(({ schema }) =>
+    schema instanceof z.ZodObject ? Object.keys(schema.shape) : [],
+  );
+  const named = captures(readPage('docs/targeting.md').prose, /`(\w+)\??`/g);
+
+  expectRows(
+    'docs/targeting.md',
+    tasks.map(({ name }) => name),
+  );
+  expect(fields).not.toEqual([]);
+  expect(fields.filter((field) => !named.includes(field))).toEqual([]);
+});
+
 test('every metric is documented', async () => {
   const { text } = await (await startServer()).get('/metrics');
 

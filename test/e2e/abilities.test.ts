@@ -19,7 +19,7 @@ describe('combat in the sample game', () => {
     const world = await duel('killed');
     await world.post('/actors/bo/effects', { effect: 'Poison', source: 'ada', stacks: 2 });
     await world.post('/step', { seconds: 1.25 });
-    await world.post('/actors/ada/abilities/Fireball/activate', { targets: ['bo-hero'] });
+    await world.post('/actors/ada/abilities/Fireball/activate', { location: { x: 100 } });
     await world.post('/step', { seconds: 0.25 });
     const before = await world.read('/actors');
 

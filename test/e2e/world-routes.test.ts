@@ -32,6 +32,7 @@ const server = sharedServer({
         SnowTrail: { initState: {} },
         Loader: { initState: { requires: { 'InitState.DataAvailable': { facts: ['Map', 'Skin'] } } } },
       },
+      targetingPresets: { NearestFoe: { tasks: [{ type: 'SelectActors', class: 'Hero' }] } },
       dataRegistries: { Loot: { rows: { Chest: { gold: 1 }, 'A+B&C': {} } } },
       experiences: { Deathmatch: { features: ['Winter'] } },
     }),
@@ -51,6 +52,7 @@ const TOUR = Object.entries({
   listActors: {},
   getActor: { actor },
   updateActor: { actor },
+  moveActor: { actor },
   addExtensionHandler: {},
   listExtensionHandlers: {},
   addComponentRequest: {},
@@ -66,6 +68,7 @@ const TOUR = Object.entries({
   applyEffect: { actor },
   grantAbility: { actor },
   activateAbility: { actor, ability },
+  sendTargetData: { actor, ability },
   canActivateAbility: { actor, ability },
   sendInput: { actor },
   sendGameplayEvent: { actor },
@@ -74,7 +77,15 @@ const TOUR = Object.entries({
   getAttribute: { actor, attribute },
   getAbilitySystem: { actor },
   listCues: {},
+  requestTargets: {},
+  getTargetingRequest: { handle: 'targeting-1' },
+  setTargetTracker: { actor },
+  setTargetOverride: { actor, tag },
+  getTarget: { actor },
   getSnapshot: {},
+  removeTargetOverride: { actor, tag },
+  removeTargetTracker: { actor },
+  releaseTargetingRequest: { handle: 'targeting-1' },
   cancelAbility: { actor, ability },
   revokeAbility: { actor, ability },
   removeTag: { actor, tag },
@@ -139,6 +150,14 @@ describe("a world's routes", () => {
   it('send each event in exactly the shape that it promises', async () => {
     const world = await createWorld(server, 'shapes');
     await tour(world.id);
+    const collider = { shape: 'Sphere', radius: 10 };
+    await world.spawn('runner', 'Hero', { collider, location: { y: 500 }, velocity: { x: 100 } });
+    await world.spawn('post', 'Hero', { location: { x: 50, y: 500 } });
+    await world.batch([
+      { type: 'updateActor', actor: 'post', collider },
+      { type: 'requestTargets', preset: 'NearestFoe', source: 'runner', mode: 'Async', debug: true },
+      { type: 'step', seconds: 1 },
+    ]);
     await world.choose(null);
     new Probe(server).fail('Winter in shapes');
     await world.choose('Deathmatch');

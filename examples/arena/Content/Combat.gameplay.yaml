@@ -10,6 +10,7 @@ tags:
   - Status.Casting
   - Status.Dead
   - Status.Poisoned
+  - Status.Taunted
 
 curveTables:
   Combat: { file: ./Combat.csv }
@@ -61,8 +62,25 @@ effects:
       - { attribute: Shield, op: Override, magnitude: 25 }
       - { attribute: Mana, op: Override, magnitude: 100 }
 
+targetingPresets:
+  # With no teams, everyone is Neutral, and so fair game.
+  Blast:
+    tasks:
+      - { type: SelectAOE, shape: Sphere, radius: 300 }
+      - { type: FilterActorClass, required: [Hero] }
+      - { type: FilterTeam, attitudes: [Hostile, Neutral] }
+      - { type: FilterObstacle }
+  NearestFoe:
+    tasks:
+      - { type: SelectAOE, shape: Sphere, radius: 2000 }
+      - { type: FilterActorClass, required: [Hero] }
+      - { type: FilterTeam, attitudes: [Hostile, Neutral] }
+      - { type: FilterObstacle }
+      - { type: SortByDistance }
+      - { type: Limit, count: 1 }
+
 abilities:
-  # It hits the `targets` that it is activated with.
+  # The caller says where it lands, and the world decides whom it burns.
   Fireball:
     tags: [Ability.Attack.Fireball]
     cost: FireballCost
@@ -70,8 +88,10 @@ abilities:
     activationOwnedTags: [Status.Casting]
     activationBlockedTags: [Status.Stunned, Status.Dead]
     steps:
+      - { type: WaitTargetData, maxRange: 1500 }
       - { type: Commit }
       - { type: WaitDelay, seconds: 0.5 }
+      - { type: Target, preset: Blast, origin: TargetLocation }
       - { type: ApplyEffect, effect: Burn, to: Targets }
       - { type: SendEvent, tag: Event.Hit, to: Targets }
 

@@ -6,6 +6,11 @@ actorClasses:
     extends: Character
     components: [PawnExtension, HeroInput]
     abilitySystem: PlayerState
+    moveSpeed: MoveSpeed
+    # Heroes bump into each other, but one is no cover for another.
+    collider: { shape: Capsule, radius: 34, halfHeight: 88, responses: { Visibility: Overlap } }
+  Wall:
+    collider: { shape: Box, halfExtents: { x: 10, y: 200, z: 150 } }
   ArenaPlayer:
     extends: PlayerState
     components: [Score]
