@@ -28,7 +28,8 @@ function movementOf(layers: SpaceLayers): Ticker {
     name: 'movement',
     load: () => actors.moving.size,
     tick(seconds) {
-      for (const actor of [...actors.moving].sort(bySerial)) {
+      for (const actor of oldestFirst(actors.moving)) {
+        if (space.advanceIfClear(actor, seconds)) continue;
         const hit = findBlocker(layers, actor, seconds);
         if (hit?.distance === 0) continue;
         space.moveTo(
@@ -41,10 +42,21 @@ function movementOf(layers: SpaceLayers): Ticker {
   };
 }
 
+/** They are usually in order already, and seeing that costs far less than a sort. */
+function oldestFirst(actors: ReadonlySet<Actor>): Actor[] {
+  const list = [...actors];
+  let last = -Infinity;
+  for (const { serial } of list) {
+    if (serial < last) return list.sort(bySerial);
+    last = serial;
+  }
+  return list;
+}
+
 /** An actor that is already inside another may leave it, and may not go deeper. */
-function findBlocker({ colliders, space }: SpaceLayers, actor: Actor, seconds: number): Hit | undefined {
+function findBlocker({ space }: SpaceLayers, actor: Actor, seconds: number): Hit | undefined {
   const speed = lengthOf(actor.velocity);
-  if (speed === 0 || !colliders.of(actor)) return undefined;
+  if (speed === 0) return undefined;
   const direction = scale(actor.velocity, 1 / speed);
   return space.trace({
     body: space.bodyOf(actor),

@@ -57,6 +57,8 @@ export function reachAlong({ axes, half, radius }: Body, direction: Vector): num
 
 /** Half the size of its bounding box. */
 export function extentsOf(body: Body): Vector {
+  const { half, radius } = body;
+  if (body.axes === UPRIGHT) return { x: radius + half.x, y: radius + half.y, z: radius + half.z };
   return {
     x: reachAlong(body, UPRIGHT[0]),
     y: reachAlong(body, UPRIGHT[1]),

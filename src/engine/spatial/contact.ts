@@ -1,5 +1,10 @@
 import type { Vector } from './transform.js';
 
+/** Of a sweep towards its contact. */
+export const MOST_STEPS = 64;
+/** A gap that closes more slowly than this, for each unit travelled, is not closing. */
+export const SLIDING = 1e-9;
+
 /** Where a swept shape first meets another. */
 export interface Contact {
   /** How far it travelled. */

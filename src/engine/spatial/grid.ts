@@ -1,194 +1,165 @@
+import { FLOATS, INTEGERS, Level, NEXT, NONE, SEEN_IN, Slots } from './cells.js';
+import { MARGIN, Path, type Probe } from './probe.js';
 import type { Vector } from './transform.js';
 
 const SMALLEST_CELL = 512;
 const GROWTH = 4;
-// Looking into an empty cell costs about as much as testing this many items' bounds.
-const ITEMS_PER_LOOKUP = 3;
-
-/** An item's place in the grid. Its owner sets the bounds through `Grid.place`. */
-export class Slot<Item> {
-  x = 0;
-  y = 0;
-  z = 0;
-  halfX = 0;
-  halfY = 0;
-  halfZ = 0;
-  level: Level<Item> | undefined;
-  key = 0;
-  /** The last search that saw it, since a search may come to it twice. */
-  seenIn = 0;
-
-  constructor(readonly item: Item) {}
-}
-
-/** The items of one range of sizes, each in the cell that holds its centre. */
-class Level<Item> {
-  readonly cells = new Map<number, Slot<Item>[]>();
-  readonly slots = new Set<Slot<Item>>();
-  // The most that any item here has reached from its centre, and the heights between which centres have been.
-  reachX = 0;
-  reachY = 0;
-  reachZ = 0;
-  lowest = Infinity;
-  highest = -Infinity;
-
-  constructor(readonly cellSize: number) {}
-
-  cellOf(coordinate: number): number {
-    return Math.floor(coordinate / this.cellSize + 0.5);
-  }
-}
-
-// Cells that share a key share a list, which costs a few needless bounds tests and nothing else.
-function keyOf(x: number, y: number, z: number): number {
-  return (Math.imul(x, 73856093) ^ Math.imul(y, 19349663) ^ Math.imul(z, 83492791)) & 0x3fffffff;
-}
-
-/** A box that moves along a unit vector. One that stands still has a length of 0. */
-export interface Probe {
-  readonly center: Vector;
-  readonly half: Vector;
-  readonly direction: Vector;
-  /** A visitor may shorten it, once nothing further away can matter. */
-  length: number;
-}
+const LAST_SEARCH = 2 ** 30;
+const MOST_LOOKUPS_FOR_A_STEP = 27;
 
 /**
  * Hashed grids of growing cell sizes. An item goes in the one that fits it, so a huge wall takes one cell.
  * A search that would look into more cells than a grid has items goes through its items instead.
  */
 export class Grid<Item> {
-  readonly #levels = new Map<number, Level<Item>>();
+  readonly #slots = new Slots();
+  readonly #items: (Item | undefined)[] = [];
+  readonly #levelOf: (Level | undefined)[] = [];
+  readonly #free: number[] = [];
+  readonly #path = new Path();
+  #levels: Level[] = [];
   #searches = 0;
 
-  place(slot: Slot<Item>, center: Vector, half: Vector): void {
-    const size = 2 * Math.max(half.x, half.y, half.z);
-    let cellSize = SMALLEST_CELL;
-    while (cellSize < size) cellSize *= GROWTH;
-    const level =
-      slot.level?.cellSize === cellSize
-        ? slot.level
-        : (this.#levels.get(cellSize) ?? new Level<Item>(cellSize));
-    const key = keyOf(level.cellOf(center.x), level.cellOf(center.y), level.cellOf(center.z));
-    if (level !== slot.level) {
-      this.remove(slot);
-      this.#levels.set(cellSize, level);
-      level.slots.add(slot);
-    } else if (key !== slot.key) leaveCell(level, slot);
-    if (level !== slot.level || key !== slot.key) {
-      const cell = level.cells.get(key);
-      if (cell) cell.push(slot);
-      else level.cells.set(key, [slot]);
-    }
-    slot.level = level;
-    slot.key = key;
-    slot.x = center.x;
-    slot.y = center.y;
-    slot.z = center.z;
-    level.reachX = Math.max(level.reachX, (slot.halfX = half.x));
-    level.reachY = Math.max(level.reachY, (slot.halfY = half.y));
-    level.reachZ = Math.max(level.reachZ, (slot.halfZ = half.z));
-    level.lowest = Math.min(level.lowest, center.z);
-    level.highest = Math.max(level.highest, center.z);
+  /** Returns the item's slot, which is its own until it is removed. */
+  add(item: Item, center: Vector, half: Vector): number {
+    const slot = this.#free.pop() ?? this.#items.length;
+    const level = this.#levelFor(2 * Math.max(half.x, half.y, half.z));
+    this.#slots.makeRoomFor(slot);
+    this.#slots.floats.set([center.x, center.y, center.z, half.x, half.y, half.z], slot * FLOATS);
+    this.#items[slot] = item;
+    this.#levelOf[slot] = level;
+    level.reachX = Math.max(level.reachX, half.x);
+    level.reachY = Math.max(level.reachY, half.y);
+    level.reachZ = Math.max(level.reachZ, half.z);
+    level.add(slot);
+    return slot;
   }
 
-  remove(slot: Slot<Item>): void {
-    const { level } = slot;
+  move(slot: number, { x, y, z }: Vector): void {
+    const { floats } = this.#slots;
+    floats[slot * FLOATS] = x;
+    floats[slot * FLOATS + 1] = y;
+    floats[slot * FLOATS + 2] = z;
+    this.#levelOf[slot]?.follow(slot);
+  }
+
+  remove(slot: number): void {
+    const level = this.#levelOf[slot];
     if (!level) return;
-    leaveCell(level, slot);
-    level.slots.delete(slot);
-    if (level.slots.size === 0) this.#levels.delete(level.cellSize);
-    slot.level = undefined;
+    level.delete(slot);
+    if (level.members.size === 0) this.#levels = this.#levels.filter((other) => other !== level);
+    this.#items[slot] = this.#levelOf[slot] = undefined;
+    this.#free.push(slot);
+  }
+
+  /** True only if no other item's bounds are near its way. It makes no garbage, as every mover asks on every tick. */
+  isWayClear(slot: number, velocity: Vector, seconds: number): boolean {
+    const { floats, integers } = this.#slots;
+    const own = slot * FLOATS;
+    const spanX = (velocity.x * seconds) / 2;
+    const spanY = (velocity.y * seconds) / 2;
+    const spanZ = (velocity.z * seconds) / 2;
+    const x = (floats[own] ?? 0) + spanX;
+    const y = (floats[own + 1] ?? 0) + spanY;
+    const z = (floats[own + 2] ?? 0) + spanZ;
+    const halfX = (floats[own + 3] ?? 0) + Math.abs(spanX) + MARGIN;
+    const halfY = (floats[own + 4] ?? 0) + Math.abs(spanY) + MARGIN;
+    const halfZ = (floats[own + 5] ?? 0) + Math.abs(spanZ) + MARGIN;
+    for (const level of this.#levels) {
+      const firstX = level.cellOf(x - halfX - level.reachX);
+      const lastX = level.cellOf(x + halfX + level.reachX);
+      const firstY = level.cellOf(y - halfY - level.reachY);
+      const lastY = level.cellOf(y + halfY + level.reachY);
+      const firstZ = level.cellOf(Math.max(level.lowest, z - halfZ - level.reachZ));
+      const lastZ = level.cellOf(Math.min(level.highest, z + halfZ + level.reachZ));
+      if ((lastX - firstX + 1) * (lastY - firstY + 1) * (lastZ - firstZ + 1) > MOST_LOOKUPS_FOR_A_STEP)
+        return false;
+      for (let cellZ = firstZ; cellZ <= lastZ; cellZ += 1) {
+        for (let cellY = firstY; cellY <= lastY; cellY += 1) {
+          for (let cellX = firstX; cellX <= lastX; cellX += 1) {
+            let other = level.heads[level.bucketOf(cellX, cellY, cellZ)] ?? NONE;
+            for (; other !== NONE; other = integers[other * INTEGERS + NEXT] ?? NONE) {
+              const at = other * FLOATS;
+              if (
+                other !== slot &&
+                Math.abs(x - (floats[at] ?? 0)) <= halfX + (floats[at + 3] ?? 0) &&
+                Math.abs(y - (floats[at + 1] ?? 0)) <= halfY + (floats[at + 4] ?? 0) &&
+                Math.abs(z - (floats[at + 2] ?? 0)) <= halfZ + (floats[at + 5] ?? 0)
+              )
+                return false;
+            }
+          }
+        }
+      }
+    }
+    return true;
   }
 
   /** Visits, once each and in no set order, the items whose bounds the probe meets. Searches must not nest. */
   search(probe: Probe, visit: (item: Item) => void): void {
-    const search = (this.#searches += 1);
-    const test = (slot: Slot<Item>): void => {
-      if (slot.seenIn === search) return;
-      slot.seenIn = search;
-      if (meets(probe, slot)) visit(slot.item);
-    };
-    for (const level of this.#levels.values()) {
-      let lookupsLeft = level.slots.size / ITEMS_PER_LOOKUP;
-      // A long probe goes a cell's length at a time, so that it does not search all of the box that it crosses.
-      let from = 0;
-      do {
-        lookupsLeft = searchStretch(
-          level,
-          probe,
-          from,
-          Math.min(probe.length, from + level.cellSize),
-          lookupsLeft - 1,
-          test,
-        );
-        from += level.cellSize;
-      } while (lookupsLeft >= 0 && from < probe.length);
-      if (lookupsLeft < 0) level.slots.forEach(test);
+    if (this.#searches === LAST_SEARCH) {
+      for (let slot = 0; slot < this.#items.length; slot += 1)
+        this.#slots.integers[slot * INTEGERS + SEEN_IN] = 0;
+      this.#searches = 0;
+    }
+    this.#searches += 1;
+    this.#path.aim(probe);
+    for (const level of this.#levels) {
+      if (this.#searchCells(level, probe, visit)) continue;
+      for (const slot of level.members) this.#test(slot, probe, visit);
     }
   }
-}
 
-function leaveCell<Item>({ cells }: Level<Item>, slot: Slot<Item>): void {
-  const cell = cells.get(slot.key) ?? [];
-  const index = cell.lastIndexOf(slot);
-  const last = cell.pop();
-  if (last && last !== slot) cell[index] = last;
-  if (cell.length === 0) cells.delete(slot.key);
-}
-
-const MARGIN = 1e-3;
-
-/** Returns the lookups that are left. If there were too few, it made none and the answer is negative. */
-function searchStretch<Item>(
-  level: Level<Item>,
-  probe: Probe,
-  from: number,
-  to: number,
-  lookups: number,
-  test: (slot: Slot<Item>) => void,
-): number {
-  const { center, half, direction } = probe;
-  const middle = (from + to) / 2;
-  const span = (to - from) / 2;
-  const x = center.x + direction.x * middle;
-  const y = center.y + direction.y * middle;
-  const z = center.z + direction.z * middle;
-  const reachX = half.x + level.reachX + Math.abs(direction.x) * span + MARGIN;
-  const reachY = half.y + level.reachY + Math.abs(direction.y) * span + MARGIN;
-  const reachZ = half.z + level.reachZ + Math.abs(direction.z) * span + MARGIN;
-  const firstX = level.cellOf(x - reachX);
-  const lastX = level.cellOf(x + reachX);
-  const firstY = level.cellOf(y - reachY);
-  const lastY = level.cellOf(y + reachY);
-  const firstZ = level.cellOf(Math.max(level.lowest, z - reachZ));
-  const lastZ = level.cellOf(Math.min(level.highest, z + reachZ));
-  if (firstZ > lastZ) return lookups;
-  const left = lookups - (lastX - firstX + 1) * (lastY - firstY + 1) * (lastZ - firstZ + 1);
-  if (left < 0) return left;
-  for (let cellX = firstX; cellX <= lastX; cellX += 1) {
-    for (let cellY = firstY; cellY <= lastY; cellY += 1) {
-      for (let cellZ = firstZ; cellZ <= lastZ; cellZ += 1)
-        level.cells.get(keyOf(cellX, cellY, cellZ))?.forEach(test);
-    }
+  /** A long probe goes a cell's length at a time, so that it does not search all of the box that it crosses. False if it gave up. */
+  #searchCells(level: Level, probe: Probe, visit: (item: Item) => void): boolean {
+    const { integers } = this.#slots;
+    const path = this.#path;
+    let lookupsLeft = level.members.size;
+    let from = 0;
+    do {
+      const span = Math.min(probe.length - from, level.cellSize) / 2;
+      const x = path.x + path.alongX * (from + span);
+      const y = path.y + path.alongY * (from + span);
+      const z = path.z + path.alongZ * (from + span);
+      const reachX = path.halfX + level.reachX + Math.abs(path.alongX) * span;
+      const reachY = path.halfY + level.reachY + Math.abs(path.alongY) * span;
+      const reachZ = path.halfZ + level.reachZ + Math.abs(path.alongZ) * span;
+      const firstX = level.cellOf(x - reachX);
+      const lastX = level.cellOf(x + reachX);
+      const firstY = level.cellOf(y - reachY);
+      const lastY = level.cellOf(y + reachY);
+      const firstZ = level.cellOf(Math.max(level.lowest, z - reachZ));
+      const lastZ = level.cellOf(Math.min(level.highest, z + reachZ));
+      lookupsLeft -= Math.max(1, (lastX - firstX + 1) * (lastY - firstY + 1) * (lastZ - firstZ + 1));
+      if (lookupsLeft < 0) return false;
+      for (let cellZ = firstZ; cellZ <= lastZ; cellZ += 1) {
+        for (let cellY = firstY; cellY <= lastY; cellY += 1) {
+          for (let cellX = firstX; cellX <= lastX; cellX += 1) {
+            let slot = level.heads[level.bucketOf(cellX, cellY, cellZ)] ?? NONE;
+            for (; slot !== NONE; slot = integers[slot * INTEGERS + NEXT] ?? NONE)
+              this.#test(slot, probe, visit);
+          }
+        }
+      }
+      from += level.cellSize;
+    } while (from < probe.length);
+    return true;
   }
-  return left;
-}
 
-/** The probe's path against the item's bounds, grown by the probe's own. */
-function meets<Item>({ center, half, direction, length }: Probe, slot: Slot<Item>): boolean {
-  const span = length / 2;
-  const x = center.x + direction.x * span - slot.x;
-  const reachX = half.x + slot.halfX + MARGIN;
-  if (Math.abs(x) > reachX + Math.abs(direction.x) * span) return false;
-  const y = center.y + direction.y * span - slot.y;
-  const reachY = half.y + slot.halfY + MARGIN;
-  if (Math.abs(y) > reachY + Math.abs(direction.y) * span) return false;
-  const z = center.z + direction.z * span - slot.z;
-  if (Math.abs(z) > half.z + slot.halfZ + MARGIN + Math.abs(direction.z) * span) return false;
-  // Seen from above, a slanted path misses most of what its own bounds hold.
-  return (
-    Math.abs(x * direction.y - y * direction.x) <=
-    reachX * Math.abs(direction.y) + reachY * Math.abs(direction.x)
-  );
+  #test(slot: number, probe: Probe, visit: (item: Item) => void): void {
+    const { floats, integers } = this.#slots;
+    if (integers[slot * INTEGERS + SEEN_IN] === this.#searches) return;
+    integers[slot * INTEGERS + SEEN_IN] = this.#searches;
+    if (this.#path.meets(floats, slot * FLOATS, probe.length)) visit(this.#items[slot] as Item);
+  }
+
+  #levelFor(size: number): Level {
+    let cellSize = SMALLEST_CELL;
+    while (cellSize < size) cellSize *= GROWTH;
+    const known = this.#levels.find((level) => level.cellSize === cellSize);
+    if (known) return known;
+    const level = new Level(cellSize, this.#slots);
+    this.#levels.push(level);
+    return level;
+  }
 }

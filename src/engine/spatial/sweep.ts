@@ -1,13 +1,12 @@
 import { closestPair, movedTo, TOUCHING, type Body } from './body.js';
 import { boxesTouch, sweepBox } from './box-pairs.js';
-import type { Contact } from './contact.js';
+import { MOST_STEPS, SLIDING, type Contact } from './contact.js';
+import { isStanding, standingTouch, sweepStanding } from './standing-pairs.js';
 import type { Vector } from './transform.js';
 import { along, distanceBetween, dot, lengthOf, scale, subtract } from './vector.js';
 
-const MOST_STEPS = 64;
-const SLIDING = 1e-9;
-
 export function bodiesTouch(first: Body, second: Body): boolean {
+  if (isStanding(first) && isStanding(second)) return standingTouch(first, second);
   if (first.core === 'box' && second.core === 'box') return boxesTouch(first, second);
   return distanceBetween(...closestPair(first, second)) <= first.radius + second.radius + TOUCHING;
 }
@@ -20,6 +19,7 @@ export function bodiesTouch(first: Body, second: Body): boolean {
 export function sweep(moving: Body, direction: Vector, length: number, target: Body): Contact | undefined {
   if (target.core === 'box' && moving.core !== 'segment' && moving.radius === 0)
     return sweepBox(moving, direction, length, target);
+  if (isStanding(moving) && isStanding(target)) return sweepStanding(moving, direction, length, target);
   let distance = 0;
   let normal = direction;
   for (let step = 0; step < MOST_STEPS; step += 1) {

@@ -42,26 +42,27 @@ export const UPRIGHT: Axes = [
   { x: 0, y: 0, z: 1 },
 ];
 
+// The remainder of a float is slow, and seldom needed.
+const withinATurn = (degrees: number): number => (Math.abs(degrees) < 360 ? degrees : degrees % 360);
+
 /** Exact at right angles, where a wall must not lean by a rounding error. */
 export function sine(degrees: number): number {
-  const turned = degrees % 360;
-  return turned % 90 === 0
+  const turned = withinATurn(degrees);
+  return Number.isInteger(turned) && turned % 90 === 0
     ? Math.round(Math.sin((turned * Math.PI) / 180)) + 0
     : Math.sin((turned * Math.PI) / 180);
 }
 
-export const cosine = (degrees: number): number => sine((degrees % 360) + 90);
+export const cosine = (degrees: number): number => sine(withinATurn(degrees) + 90);
 
 export function axesOf({ pitch, yaw, roll }: Rotation): Axes {
   if (pitch === 0 && yaw === 0 && roll === 0) return UPRIGHT;
-  const [sp, cp, sy, cy, sr, cr] = [
-    sine(pitch),
-    cosine(pitch),
-    sine(yaw),
-    cosine(yaw),
-    sine(roll),
-    cosine(roll),
-  ];
+  const sp = pitch === 0 ? 0 : sine(pitch);
+  const cp = pitch === 0 ? 1 : cosine(pitch);
+  const sy = sine(yaw);
+  const cy = cosine(yaw);
+  const sr = roll === 0 ? 0 : sine(roll);
+  const cr = roll === 0 ? 1 : cosine(roll);
   return [
     { x: cp * cy, y: cp * sy, z: sp },
     { x: sr * sp * cy - cr * sy, y: sr * sp * sy + cr * cy, z: -sr * cp },
@@ -70,7 +71,7 @@ export function axesOf({ pitch, yaw, roll }: Rotation): Axes {
 }
 
 export function toWorld(axes: Axes, { x, y, z }: Vector): Vector {
-  const [f, r, u] = axes;
+  const { 0: f, 1: r, 2: u } = axes;
   return { x: f.x * x + r.x * y + u.x * z, y: f.y * x + r.y * y + u.y * z, z: f.z * x + r.z * y + u.z * z };
 }
 
