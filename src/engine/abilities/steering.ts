@@ -7,8 +7,10 @@ import type { AttributeLayers } from '../attributes/attribute-layers.js';
 import { ATTRIBUTES } from '../formulas/formula-scope.js';
 import { defineCommand } from '../kernel/command.js';
 import { reference } from '../kernel/markers.js';
+import { bySerial } from '../kernel/records.js';
 import type { Result } from '../kernel/result.js';
 import {
+  isZero,
   rotationSchema,
   vectorSchema,
   WORLD_EXTENT,
@@ -16,7 +18,7 @@ import {
   type Rotation,
   type Vector,
 } from '../spatial/transform.js';
-import { normalise, scale } from '../spatial/vector.js';
+import { normalise, scale, subtract } from '../spatial/vector.js';
 
 /** As a character's in Unreal. */
 const DEFAULT_MOVE_SPEED = 600;
@@ -35,26 +37,30 @@ export class Steering {
   readonly #direction: ActorPart<Vector>;
   /** So that a change of an attribute costs nothing in a world where nobody steers. */
   readonly #steered = new Set<Actor>();
+  #isStale = false;
 
   constructor(private readonly layers: AttributeLayers) {
-    const { kernel, actors, attributes } = layers;
+    const { kernel, actors, attributes, systems } = layers;
     this.#direction = new ActorPart<Vector>(kernel, actors, 'steering', vectorSchema, () => ZERO_VECTOR);
     for (const actor of actors.all()) if (this.#direction.get(actor)) this.#steered.add(actor);
     actors.addAspect<ActorFields>({
-      updated: (actor, { velocity }) => velocity && this.#forget(actor),
+      updated: (actor, { velocity, playerState }) => {
+        if (velocity) this.#forget(actor);
+        else if (playerState !== undefined) this.#refresh(actor);
+      },
       destroying: (actor) => this.#forget(actor),
     });
-    attributes.changed.listen(({ owner, attribute, previous }) => {
-      if (this.#steered.size === 0 || attribute.current === previous) return;
-      for (const actor of [owner, ...actors.linkedTo(owner)]) {
-        const direction = this.#direction.get(actor);
-        if (
-          direction &&
-          this.#speedRuleOf(actor) === attribute.name &&
-          layers.systems.ownerFor(actor) === owner
-        )
-          this.#go(actor, direction);
-      }
+    attributes.changed.listen(({ owner }) => this.#refreshUsers(owner));
+    systems.created.listen((owner) => this.#refreshUsers(owner));
+    systems.removed.listen((owner) => this.#refreshUsers(owner));
+    // A feature that leaves takes its attributes with it, which is not announced as a change.
+    kernel.sources.released.listen(() => void (this.#isStale = true));
+    kernel.definitions.withdrawn.listen(() => void (this.#isStale = true));
+    kernel.work.addSettler(() => {
+      if (!this.#isStale) return false;
+      this.#isStale = false;
+      for (const actor of [...this.#steered].sort(bySerial)) this.#refresh(actor);
+      return true;
     });
   }
 
@@ -63,17 +69,33 @@ export class Steering {
   }
 
   #go(actor: Actor, direction: Vector | undefined, rotation?: Rotation): Result<Actor> {
-    const { actors, attributes, systems } = this.layers;
-    const rule = this.#speedRuleOf(actor);
-    const speed =
-      typeof rule === 'number' ? rule : (attributes.store.find(systems.ownerFor(actor), rule)?.current ?? 0);
-    const velocity = scale(direction ?? ZERO_VECTOR, Math.max(0, Math.min(WORLD_EXTENT, speed)));
-    const updated = actors.update(actor, { velocity, ...(rotation && { rotation }) });
-    if (direction && typeof rule === 'string') {
+    const velocity = this.#velocityOf(actor, direction ?? ZERO_VECTOR);
+    const updated = this.layers.actors.update(actor, { velocity, ...(rotation && { rotation }) });
+    if (direction && typeof this.#speedRuleOf(actor) === 'string') {
       this.#direction.set(actor, direction);
       this.#steered.add(actor);
     }
     return updated;
+  }
+
+  #refreshUsers(owner: Actor): void {
+    if (this.#steered.size === 0) return;
+    for (const actor of [owner, ...this.layers.actors.linkedTo(owner)]) this.#refresh(actor);
+  }
+
+  #refresh(actor: Actor): void {
+    const direction = this.#direction.get(actor);
+    if (direction && !isZero(subtract(this.#velocityOf(actor, direction), actor.velocity)))
+      this.#go(actor, direction);
+  }
+
+  /** An actor that lacks its speed attribute stands still. */
+  #velocityOf(actor: Actor, direction: Vector): Vector {
+    const { attributes, systems } = this.layers;
+    const rule = this.#speedRuleOf(actor);
+    const speed =
+      typeof rule === 'number' ? rule : (attributes.store.find(systems.ownerFor(actor), rule)?.current ?? 0);
+    return scale(direction, Math.max(0, Math.min(WORLD_EXTENT, speed)));
   }
 
   #forget(actor: Actor): void {

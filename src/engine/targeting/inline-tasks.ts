@@ -8,16 +8,16 @@ import { didYouMean } from '../kernel/names.js';
 import { refuse, succeed, type Result } from '../kernel/result.js';
 import { formatPath } from '../kernel/schemas.js';
 import { TAGS } from '../tags/tag-name.js';
-import { taskListSchema } from './targeting-task.js';
+import { bindTasks, taskListSchema, type Tasks } from './targeting-task.js';
 
-export interface InlineTasks {
-  readonly tasks: TypedEntry[];
+export interface LinkedTasks {
+  readonly tasks: Tasks;
   /** The features whose definitions or types they name. */
-  readonly owners: string[];
+  readonly owners: readonly string[];
 }
 
 /** Checks the tasks that a request brings, as those of a preset are checked. */
-export function linkInlineTasks({ content, definitions }: Kernel, given: unknown): Result<InlineTasks> {
+export function linkInlineTasks({ content, definitions }: Kernel, given: unknown): Result<LinkedTasks> {
   const parsed = parseValue(taskListSchema, given);
   if (!parsed.ok)
     return refuseInvalid(parsed.error.map(({ path, message }) => ({ path: ['tasks', ...path], message })));
@@ -58,5 +58,5 @@ export function linkInlineTasks({ content, definitions }: Kernel, given: unknown
   const faults = first ? errors : checkVariables({ tasks: value }, { hasDistance: true });
   return faults.length > 0
     ? refuseInvalid(faults)
-    : succeed({ tasks: value as TypedEntry[], owners: [...owners] });
+    : succeed({ tasks: bindTasks(content, value as TypedEntry[]), owners: [...owners] });
 }

@@ -7,11 +7,11 @@ import { refuseInvalid } from '../kernel/issues.js';
 import { mapResult, succeed, type Result } from '../kernel/result.js';
 import { caselessEnum, idSchema, jsonSchema, nameSchema } from '../kernel/schemas.js';
 import { vectorSchema } from '../spatial/transform.js';
-import { linkInlineTasks } from './inline-tasks.js';
+import { linkInlineTasks, type LinkedTasks } from './inline-tasks.js';
 import type { Order } from './requests.js';
 import { traceParamsSchema } from './sizes.js';
 import type { TargetingLayers as Layers } from './targeting-layers.js';
-import { MOST_TASKS, TARGETING_PRESETS } from './targeting-task.js';
+import { MOST_TASKS, presetOf, TARGETING_PRESETS } from './targeting-task.js';
 
 const requestSchema = z.strictObject({
   preset: nameSchema.optional(),
@@ -40,17 +40,24 @@ const requestSchema = z.strictObject({
 
 type Request = z.output<typeof requestSchema>;
 
-function tasksOf({ kernel }: Layers, { preset, tasks }: Request): Result<Pick<Order, 'tasks' | 'owners'>> {
-  if ((preset === undefined) === (tasks === undefined))
+interface Plan extends LinkedTasks {
+  /** What a handle stores in place of the linked tasks. */
+  readonly written: Order['tasks'];
+}
+
+function planOf({ kernel }: Layers, { preset, tasks }: Request): Result<Plan> {
+  if (tasks !== undefined && preset === undefined)
+    return mapResult(linkInlineTasks(kernel, tasks), (linked) => ({ ...linked, written: tasks }));
+  if (tasks !== undefined || preset === undefined)
     return refuseInvalid([{ path: ['preset'], message: 'Give either "preset" or "tasks".' }]);
-  if (preset === undefined) return linkInlineTasks(kernel, tasks);
   return mapResult(kernel.definitions.use(TARGETING_PRESETS, preset), (name) => ({
-    tasks: name,
+    tasks: presetOf(kernel.content, name),
     owners: kernel.content.ownersOf(TARGETING_PRESETS, name),
+    written: name,
   }));
 }
 
-function orderOf(layers: Layers, source: Actor, request: Request): Result<Order> {
+function orderOf(layers: Layers, source: Actor, request: Request, plan: Plan): Result<Order> {
   const {
     sourceLocation = null,
     sourceSocket = null,
@@ -67,9 +74,9 @@ function orderOf(layers: Layers, source: Actor, request: Request): Result<Order>
   if (!instigator.ok) return instigator;
   const socket = sourceSocket === null ? undefined : layers.colliders.socketOf(source, sourceSocket);
   if (socket && !socket.ok) return socket;
-  return mapResult(tasksOf(layers, request), ({ tasks, owners }) => ({
-    tasks,
-    owners,
+  return succeed({
+    tasks: plan.written,
+    owners: plan.owners,
     source: refTo(source),
     instigator: instigator.value ? refTo(instigator.value) : null,
     sourceLocation,
@@ -78,7 +85,7 @@ function orderOf(layers: Layers, source: Actor, request: Request): Result<Order>
     params,
     sourceObject,
     isDebug: debug,
-  }));
+  });
 }
 
 export const requestTargets = defineCommand({
@@ -88,9 +95,12 @@ export const requestTargets = defineCommand({
     const { actors, targeting } = layers;
     const source = actors.require(request.source, 'unknown_reference');
     if (!source.ok) return source;
-    const order = orderOf(layers, source.value, request);
+    const plan = planOf(layers, request);
+    if (!plan.ok) return plan;
+    const order = orderOf(layers, source.value, request, plan.value);
     if (!order.ok) return order;
-    const answer = (): Record<string, unknown> => targeting.answer(order.value, source.value).answer;
+    const answer = (): Record<string, unknown> =>
+      targeting.answer(order.value, plan.value.tasks, source.value).answer;
     const isAsync = request.mode === 'Async';
     const releases = request.releaseOnCompletion ?? !isAsync;
     if (!isAsync && releases) return succeed({ status: 'Completed', ...answer() });

@@ -9,18 +9,19 @@ import { SetIndex } from '../kernel/set-index.js';
 import { toMicroseconds } from '../kernel/time.js';
 import { deadlineSchema, type TimerKind } from '../kernel/timer-queue.js';
 import { vectorSchema } from '../spatial/transform.js';
+import { linkInlineTasks } from './inline-tasks.js';
 import { describeCandidate, type SearchLayers } from './search.js';
 import type { Searches } from './searches.js';
 import { traceParamsSchema } from './sizes.js';
-import { bindTasks, presetOf, TARGETING_PRESETS } from './targeting-task.js';
+import { presetOf, TARGETING_PRESETS, type Tasks } from './targeting-task.js';
 
 const MOST_HANDLES = 10_000;
 const HANDLE_LIFE_SECONDS = 300;
 const WORK_PER_TICK = 2000;
 
 const orderSchema = z.strictObject({
-  /** A preset's name, or linked tasks. */
-  tasks: z.union([nameSchema, z.array(z.looseObject({ type: z.string() }))]),
+  /** A preset's name, or tasks as they were given, so that a loaded world checks them again. */
+  tasks: z.union([nameSchema, z.array(jsonSchema)]),
   owners: z.array(z.string()).readonly(),
   source: actorRefSchema,
   instigator: actorRefSchema.nullable(),
@@ -51,6 +52,7 @@ export class TargetingRequests {
   readonly #handles: Collection<Handle>;
   readonly #queue = new Set<Handle>();
   readonly #bySource = new SetIndex<number, Handle>();
+  readonly #linked = new WeakMap<Order, Tasks>();
   readonly #expiry: TimerKind<Handle> = {
     name: 'targeting handle',
     phase: 0,
@@ -88,12 +90,16 @@ export class TargetingRequests {
   }
 
   /** Its `results`, and with `debug` what was filtered out and the shapes. */
-  answer(order: Order, source: Actor): { readonly answer: Record<string, unknown>; readonly work: number } {
-    const { kernel, actors, colliders } = this.layers;
-    const { tasks, sourceLocation, sourceSocket, level, params, sourceObject, isDebug } = order;
+  answer(
+    order: Order,
+    tasks: Tasks,
+    source: Actor,
+  ): { readonly answer: Record<string, unknown>; readonly work: number } {
+    const { actors, colliders } = this.layers;
+    const { sourceLocation, sourceSocket, level, params, sourceObject, isDebug } = order;
     const socket = sourceSocket === null ? undefined : colliders.socketOf(source, sourceSocket);
     const origin = sourceLocation ?? (socket?.ok ? socket.value : source.location);
-    const isInline = typeof tasks !== 'string';
+    const isInline = typeof order.tasks !== 'string';
     const request = {
       source,
       instigator: follow(actors, order.instigator),
@@ -104,10 +110,7 @@ export class TargetingRequests {
       isDebug,
       isInline,
     };
-    const { search, work } = this.searches.run(
-      isInline ? bindTasks(kernel.content, tasks) : presetOf(kernel.content, tasks),
-      request,
-    );
+    const { search, work } = this.searches.run(tasks, request);
     const { candidates, filteredOut, shapes } = search;
     return {
       answer: { results: candidates.map(describeCandidate), ...(isDebug && { origin, filteredOut, shapes }) },
@@ -163,6 +166,17 @@ export class TargetingRequests {
     return { handle: id, status: turn === null ? 'Completed' : 'Queued', ...answer };
   }
 
+  /** Undefined for stored tasks that the project no longer allows, or never did. */
+  #tasksOf(order: Order): Tasks | undefined {
+    const { kernel } = this.layers;
+    if (typeof order.tasks === 'string') return presetOf(kernel.content, order.tasks);
+    if (!this.#linked.has(order)) {
+      const linked = linkInlineTasks(kernel, order.tasks);
+      if (linked.ok) this.#linked.set(order, linked.value.tasks);
+    }
+    return this.#linked.get(order);
+  }
+
   #enqueue(handle: Handle): void {
     handle.turn = this.layers.kernel.nextSerial();
     this.#queue.add(handle);
@@ -182,15 +196,16 @@ export class TargetingRequests {
       if (turnsLeft-- === 0 || workLeft <= 0) return;
       this.#queue.delete(handle);
       const source = follow(actors, handle.order.source);
-      if (source) {
-        const { answer, work } = this.answer(handle.order, source);
+      const tasks = this.#tasksOf(handle.order);
+      if (source && tasks) {
+        const { answer, work } = this.answer(handle.order, tasks, source);
         workLeft -= work;
         kernel.work.spend('targeting', work);
         handle.answer = answer;
         this.#handles.touch(handle);
         actors.emit('targeting.completed', source, { handle: handle.id, ...answer });
       }
-      if (!source || handle.afterRun === 'release') this.release(handle);
+      if (!source || !tasks || handle.afterRun === 'release') this.release(handle);
       else if (handle.afterRun === 'requeue') this.#enqueue(handle);
       else this.#keep(handle);
     }

@@ -35,7 +35,12 @@ export class Searches {
     };
     actors.addAspect<Fields>({
       spawned: set,
-      updated: set,
+      updated(actor, fields) {
+        const { targetingParams } = fields;
+        if (targetingParams === undefined) return;
+        set(actor, fields);
+        actors.emit('actor.updated', actor, { targetingParams });
+      },
       describe: (actor) => ({ targetingParams: this.#params.get(actor) ?? null }),
     });
   }
@@ -67,7 +72,7 @@ export class Searches {
       origin: source.location,
       level: 1,
       params: {},
-      sourceObject: undefined,
+      sourceObject: null,
       isDebug: false,
       isInline: false,
     };

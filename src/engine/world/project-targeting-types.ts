@@ -1,6 +1,6 @@
 /** The types that a project's code can add to targeting, and how each becomes one like the stock ones. */
 import * as z from 'zod';
-import { valueOf } from '../kernel/result.js';
+import { isList } from '../kernel/plain-data.js';
 import type { Vector } from '../spatial/transform.js';
 import type { Candidate, Search } from '../targeting/search.js';
 import type { TaskType } from '../targeting/targeting-task.js';
@@ -10,6 +10,7 @@ import {
   type TargetingContext,
   type TraceShapeType,
 } from '../targeting/tasks/select-trace.js';
+import { selectActors } from '../targeting/tasks/selection.js';
 import { blend } from '../targeting/tasks/sorts.js';
 import { typeFields, worldFunctionSchema, type TypeOptions } from './project-types.js';
 
@@ -26,7 +27,10 @@ export interface CandidateContext extends TargetingContext {
 
 /** A task may have any of the three, and they run in this order. */
 export interface TargetingTaskOptions<Params> extends TypeOptions<Params> {
-  /** Gives the ids of actors to add. */
+  /**
+   * Gives the ids of actors to add. Unknown ids are passed over. As in a stock selection, so are the source and
+   * the instigator, unless the entry's `ignoreSource` or `ignoreInstigator` is false.
+   */
   readonly select?: (params: Params, context: TargetingContext) => readonly string[];
   /** Anything but true drops the candidate. Text says why, in a debug answer. */
   readonly filter?: (params: Params, context: CandidateContext) => boolean | string;
@@ -54,14 +58,15 @@ export const targetingTaskOptionsSchema: z.ZodType<TaskType> = z
   .transform(({ select, filter, score, ...type }): TaskType => ({
     ...type,
     run(params, search) {
-      const ids = new Set(select?.(params, targetingContext(search)));
-      search.select(Array.from(ids, (id) => search.candidateOf(valueOf(search.layers.actors.require(id)))));
+      if (select) addSelected(search, params, select(params, targetingContext(search)));
       if (filter) {
         filterBy(search, params.invert === true, {
           measure: (candidate) => filter(params, contextOf(search, candidate)),
           passes: (verdict) => verdict === true,
           tell: (verdict) =>
-            typeof verdict === 'string' ? verdict.replace(/\.$/, '') : `${type.name} gives ${verdict}`,
+            typeof verdict === 'string'
+              ? verdict.replace(/\.$/, '')
+              : `${type.name} gives ${String(verdict)}`,
         });
       }
       if (!score) return;
@@ -76,6 +81,18 @@ export const targetingTaskOptionsSchema: z.ZodType<TaskType> = z
       );
     },
   }));
+
+function addSelected(search: Search, params: Fields, ids: unknown): void {
+  if (!isList(ids) || !ids.every((id) => typeof id === 'string'))
+    throw new TypeError(`The targeting task ${search.task} must return a list of actors' ids from select.`);
+  // An id may come from a request's `sourceObject`, and its actor may have gone since.
+  const actors = [...new Set(ids)].flatMap((id) => search.layers.actors.get(id) ?? []);
+  const selection = {
+    ignoreSource: params.ignoreSource !== false,
+    ignoreInstigator: params.ignoreInstigator !== false,
+  };
+  selectActors(selection, search, actors);
+}
 
 function contextOf(search: Search, candidate: Candidate): CandidateContext {
   const { actor, score, distance, location } = candidate;

@@ -68,17 +68,18 @@ function isUsable({ maxRange }: z.output<typeof waitSchema>, { targets, location
   return (maxRange === undefined ? targets : location) !== undefined;
 }
 
-/** Nothing that the caller claims is kept unchecked. */
+/** Nothing that the caller claims is kept unchecked. What an earlier step found stays, unless it is replaced. */
 function accept(
   { preset, maxRange }: z.output<typeof waitSchema>,
   { targets = [], location }: Offer,
   run: Run,
 ): void {
-  const selected = new Map(
-    preset === undefined ? [] : search(run, preset).map((found) => [found.actor, found]),
-  );
-  run.setTargets(targets.flatMap((actor) => selected.get(actor) ?? []));
-  run.activation.hasOffer = false;
+  if (run.activation.hasOffer)
+    Object.assign(run.activation, { targets: [], location: null, hasOffer: false });
+  if (preset !== undefined) {
+    const selected = new Map(search(run, preset).map((found) => [found.actor, found]));
+    run.setTargets(targets.flatMap((actor) => selected.get(actor) ?? []));
+  }
   if (maxRange === undefined || !location) return;
   const from = run.avatar.location;
   const path = subtract(location, from);

@@ -6,6 +6,7 @@ import { reference } from '../../kernel/markers.js';
 import { foldName } from '../../kernel/names.js';
 import { caselessEnum } from '../../kernel/schemas.js';
 import { sphereAt } from '../../spatial/body.js';
+import { isZero } from '../../spatial/transform.js';
 import { lengthOf, normalise, subtract } from '../../spatial/vector.js';
 import { matchesQuery, tagQuerySchema } from '../../tags/tag-query.js';
 import type { Candidate, Search } from '../search.js';
@@ -57,6 +58,10 @@ export const filterDistanceTask = defineTask({
     max: sizeSchema.optional(),
     mask: z
       .strictObject({ x: weightSchema, y: weightSchema, z: weightSchema })
+      .refine(
+        (mask) => !isZero(mask),
+        'A missing part is 0, so no axis counts. To leave out height, give { x: 1, y: 1 }.',
+      )
       .prefault({ x: 1, y: 1, z: 1 })
       .describe('How much each axis counts.'),
     ...invertField,

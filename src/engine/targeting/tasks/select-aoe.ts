@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { foldName } from '../../kernel/names.js';
 import { caselessEnum } from '../../kernel/schemas.js';
-import { boxAt, capsuleAt, movedTo, sphereAt, type Body } from '../../spatial/body.js';
+import { boxAt, capsuleAt, sphereAt, type Body } from '../../spatial/body.js';
 import { checkShapeFields } from '../../spatial/collider.js';
 import { rotationSchema, vectorSchema, type Vector } from '../../spatial/transform.js';
 import { add, axesOf, compose, toWorld, type Axes } from '../../spatial/vector.js';
@@ -51,6 +51,15 @@ export function bodyAt(
     : sphereAt(center, shape === 'Line' ? 0 : radius);
 }
 
+/** A capsule collider stays upright however its actor leans, and an actor with no collider is a point. */
+function sourceShapeOf(search: Search): { shape: string; frame: Axes; sizes: Sizes } {
+  const { source } = search.request;
+  const collider = search.layers.colliders.of(source) ?? { shape: 'Sphere' };
+  const frame =
+    collider.shape === 'Capsule' ? axesOf({ ...source.rotation, pitch: 0, roll: 0 }) : search.axes;
+  return { shape: collider.shape, frame, sizes: sizesOf(collider, search) };
+}
+
 const areaSchema = z
   .strictObject({
     shape: caselessEnum(['Sphere', 'Box', 'Capsule', 'Cylinder', 'Cone', 'SourceComponent']).default(
@@ -73,20 +82,17 @@ export const selectAoeTask = defineTask({
   description: 'Takes every actor that a shape touches, by id. The shape turns with the source.',
   schema: areaSchema,
   run(params, search) {
-    const { space } = search.layers;
-    const { shape } = params;
     const center = add(search.request.origin, toWorld(search.axes, params.offset));
-    const axes = compose(search.axes, axesOf(params.rotation));
-    const sizes = sizesOf(params, search);
+    const { shape, frame, sizes } =
+      params.shape === 'SourceComponent'
+        ? sourceShapeOf(search)
+        : { shape: params.shape, frame: search.axes, sizes: sizesOf(params, search) };
+    const axes = compose(frame, axesOf(params.rotation));
     const halfAngle = Math.min(180, search.sizeOf(params.halfAngle));
     let area: Body | Volume;
     if (shape === 'Cone') area = coneAt(center, axes, sizes.radius, halfAngle);
     else if (shape === 'Cylinder') area = cylinderAt(center, axes, sizes.radius, sizes.halfHeight);
-    else
-      area =
-        shape === 'SourceComponent'
-          ? movedTo(space.bodyOf(search.request.source), center)
-          : bodyAt(shape, center, axes, sizes);
+    else area = bodyAt(shape, center, axes, sizes);
     if (search.request.isDebug)
       search.shapes.push({
         task: search.task,
@@ -97,6 +103,6 @@ export const selectAoeTask = defineTask({
         ...sizes,
         halfAngle,
       });
-    selectActors(params, search, space.overlap(area, foldName(params.channel)));
+    selectActors(params, search, search.layers.space.overlap(area, foldName(params.channel)));
   },
 });

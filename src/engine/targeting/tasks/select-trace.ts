@@ -2,12 +2,11 @@ import * as z from 'zod';
 import { calculationContext, customSchema, type CalculationContext } from '../../effects/calculations.js';
 import { parseRequest } from '../../kernel/issues.js';
 import { foldName } from '../../kernel/names.js';
-import { valueOf } from '../../kernel/result.js';
 import { caselessEnum } from '../../kernel/schemas.js';
 import type { EntryType } from '../../kernel/type-registry.js';
 import { bindEntry } from '../../kernel/world-content.js';
 import { checkShapeFields, LARGEST_SIZE } from '../../spatial/collider.js';
-import { rotationSchema, vectorSchema, ZERO_VECTOR, type Vector } from '../../spatial/transform.js';
+import { rotationSchema, vectorSchema, type Vector } from '../../spatial/transform.js';
 import { add, along, axesOf, normalise, scale, toWorld } from '../../spatial/vector.js';
 import type { Candidate, Search } from '../search.js';
 import {
@@ -80,10 +79,10 @@ const traceSchema = z
 function shapeOf(params: z.output<typeof traceSchema>, search: Search): Sizes & { readonly shape: string } {
   if (typeof params.shape === 'string') return { shape: params.shape, ...sizesOf(params, search) };
   const custom = bindEntry<TraceShapeType>(search.layers.kernel.content, TRACE_SHAPES, params.shape.custom);
-  const chosen = valueOf(
-    parseRequest(chosenShapeSchema, custom.type.shape(custom.params, targetingContext(search))),
-  );
-  return { radius: 0, halfHeight: 0, halfExtents: ZERO_VECTOR, ...chosen };
+  const chosen = parseRequest(chosenShapeSchema, custom.type.shape(custom.params, targetingContext(search)));
+  if (!chosen.ok)
+    throw new TypeError(`The trace shape ${custom.type.name} must return a shape. ${chosen.error.detail}`);
+  return { shape: chosen.value.shape, ...sizesOf(chosen.value, search) };
 }
 
 function overridden(

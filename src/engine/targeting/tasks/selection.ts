@@ -33,7 +33,8 @@ export const selectSourceActorTask = defineTask({
   name: 'SelectSourceActor',
   description: 'Takes the source itself.',
   schema: z.strictObject({}),
-  run: (_params, search) => search.select([search.candidateOf(search.request.source)]),
+  run: (_params, search) =>
+    selectActors({ ignoreSource: false, ignoreInstigator: false }, search, [search.request.source]),
 });
 
 export const selectActorsTask = defineTask({

@@ -9,12 +9,17 @@ import { cross, dot, lengthOf, subtract } from '../../spatial/vector.js';
 import type { Candidate, Search } from '../search.js';
 import { defineTask } from '../targeting-task.js';
 
-const weightSchema = z.number().min(-1e9).max(1e9).default(1);
+const HEAVIEST = 1e9;
+/** Scores are cut to this, so that weighing and summing them cannot overflow. */
+const HIGHEST_SCORE = 1e290;
+
+const weightSchema = z.number().min(-HEAVIEST).max(HEAVIEST).default(1);
 const sortFields = { ascending: z.boolean().default(true), weight: weightSchema };
 
 type Score = (candidate: Candidate) => number;
 
 const finite = (value: number): number => (Number.isFinite(value) ? value : 0);
+const within = (value: number, bound: number): number => Math.max(-bound, Math.min(bound, value));
 const largest = (values: readonly number[]): number =>
   values.reduce((most, value) => Math.max(most, value), -Infinity);
 
@@ -26,8 +31,9 @@ export function blend(
 ): void {
   const scores = raw.map(finite);
   const divisor = largest(scores.map(Math.abs)) || 1;
+  const factor = within(finite(ascending ? weight : -weight), HEAVIEST);
   for (const [index, candidate] of search.candidates.entries())
-    candidate.score += ((scores[index] ?? 0) / divisor) * (ascending ? weight : -weight);
+    candidate.score += ((scores[index] ?? 0) / divisor) * factor;
   search.candidates.sort((first, second) => first.score - second.score || byId(first, second));
 }
 
@@ -119,6 +125,10 @@ const fragmentSchema = z
   .refine(({ score, formula }) => (score === 'Formula') === (formula !== undefined), {
     path: ['formula'],
     message: 'It goes with "score": "Formula".',
+  })
+  .refine(({ clampMin = -Infinity, clampMax = Infinity }) => clampMin <= clampMax, {
+    path: ['clampMin'],
+    message: 'It cannot be above clampMax.',
   });
 
 function rescale(values: number[], isOn: boolean, isReversed: boolean): number[] {
@@ -136,7 +146,7 @@ function scoresOf(fragment: z.output<typeof fragmentSchema>, search: Search): nu
   if (attribute !== undefined) score = attributeIn(search, attribute);
   if (formula !== undefined) score = search.formula(formula);
   const clamped = search.candidates.map((candidate) =>
-    Math.max(clampMin, Math.min(clampMax, finite(score(candidate)))),
+    within(Math.max(clampMin, Math.min(clampMax, finite(score(candidate)))), HIGHEST_SCORE),
   );
   const weighed = rescale(clamped, fragment.normalize, fragment.reverseNormalize).map(
     (value) => value * weight,
