@@ -1,33 +1,6 @@
 /** A project that uses every operation, magnitude, policy, component, step and wait, and code of its own. */
-import type { ProjectData, ProjectRegistry } from '../../src/engine/index.js';
-
-function code(registry: ProjectRegistry): void {
-  registry.addMagnitude({ name: 'Half', calculate: (_params, { source }) => source.attribute('Power') / 2 });
-  registry.addExecution({
-    name: 'Crit',
-    execute: (_params, { random, source }) => [
-      { attribute: 'Damage', magnitude: random() * source.base('Power') },
-    ],
-  });
-  registry.addAttributeHook({
-    name: 'Whole',
-    beforeBaseChange: (_params, { value }) => Math.round(value),
-    afterChange: (_params, { world, actor, value }) =>
-      void world.run({ type: 'updateActor', actor, facts: { drained: value < 20 } }),
-  });
-  registry.addEffectComponent({
-    name: 'Mark',
-    canApply: (_params, { level }) => level < 3,
-    onApplied: (_params, { world, target }) =>
-      void world.run({ type: 'updateActor', actor: target.id, team: 1 }),
-    onRemoved: (_params, { world, target }) =>
-      void world.run({ type: 'updateActor', actor: target.id, team: 2 }),
-  });
-  registry.addAbilityStep({
-    name: 'Dither',
-    run: (_params, { random }) => (random() < 0.2 ? 'cancel' : { waitSeconds: random() }),
-  });
-}
+import type { ProjectData } from '../../src/engine/index.js';
+import { code } from './abilities-code.js';
 
 const mod = (attribute: string, magnitude: unknown, op = 'AddBase', channel = 0) => ({
   attribute,
@@ -192,6 +165,14 @@ export const abilities = {
       },
     ],
   },
+  Hunt: {
+    triggers: [{ source: 'OwnedTagAdded', tag: 'State.Casting' }],
+    steps: [
+      { type: 'Target', preset: 'Near' },
+      { type: 'PushTargetOverride', tag: 'State.Casting' },
+      { type: 'WaitTargetData', preset: 'Near', timeout: 1, onTimeout: [apply('Poison', 'Targets')] },
+    ],
+  },
   Respawn: {
     triggers: [{ source: 'GameplayEvent', tag: 'Event.Death' }],
     steps: [
@@ -229,6 +210,7 @@ export const abilitiesProject: ProjectData = {
     },
     effects,
     abilities,
+    targetingPresets: { Near: { tasks: [{ type: 'SelectAOE', shape: 'Sphere', radius: 100 }] } },
     abilitySets: {
       Kit: {
         attributeSets: ['Vitals'],
@@ -236,6 +218,7 @@ export const abilitiesProject: ProjectData = {
           { ability: 'Bolt', input: 'Input.A' },
           { ability: 'Charge', input: 'Input.B' },
           'Watch',
+          'Hunt',
           'Respawn',
         ],
       },
