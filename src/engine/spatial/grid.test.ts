@@ -27,13 +27,13 @@ test('a short way is clear exactly when no other bounds meet it, through moves a
             mover.half[axis] + other.half[axis] + Math.abs(velocity[axis]) / 4,
         ),
     );
-    // A large mover covers too many cells to be worth a look, and is left to a trace.
-    if (!isClear || Math.max(mover.half.x, mover.half.y, mover.half.z) < 200) {
-      expect(grid.isWayClear(mover.slot, velocity, 0.5), `round ${round}`).toBe(isClear);
-      seen[isClear ? 'clear' : 'barred'] += 1;
-    }
+    const answer = grid.isWayClear(mover.slot, velocity, 0.5);
     mover.center = along(mover.center, velocity, 2);
     grid.move(mover.slot, mover.center);
+    // A large mover covers too many cells to be worth a look, and is left to a trace.
+    if (isClear && Math.max(mover.half.x, mover.half.y, mover.half.z) >= 200) continue;
+    expect(answer, `round ${round}`).toBe(isClear);
+    seen[isClear ? 'clear' : 'barred'] += 1;
   }
   expect(Math.min(seen.clear, seen.barred)).toBeGreaterThan(400);
 });
