@@ -3,32 +3,21 @@ import { exampleOf, successStatus, type Route } from '../../src/protocol/route.j
 import { ROUTE_GROUPS } from '../../src/protocol/routes.js';
 import { startServer, type TestServer } from '../support/server.js';
 
-const PATH_PARTS: Readonly<Record<string, string>> = {
-  world: 'match-1',
-  actor: 'hero-1',
-  component: 'SnowTrail',
-  feature: 'Inventory',
-  registry: 'Loot',
-  row: 'Chest',
-  cheat: 'BuildSnowman',
-  attribute: 'Health',
-  ability: 'Fireball',
-  tag: 'Status.Casting',
-};
-
-function pathOf({ path }: Route, handles: ReadonlyMap<string, string>): string {
+/** A handle is the one that an earlier example was given. */
+function pathOf({ path, params }: Route, handles: ReadonlyMap<string, string>): string {
   const handle = handles.get(path.replace('/{handle}', ''));
-  const id = path.includes('component-requests') ? 'trail' : 'hud';
-  return path.replace(/{(\w+)}/g, (_, part: string) => ({ ...PATH_PARTS, handle })[part] ?? id);
+  return path.replace(/{(\w+)}/g, (_, part: string) =>
+    part === 'handle' ? handle : exampleOf(params.shape[part]),
+  );
 }
 
 /** The sample's heroes use the ability system of a player state. */
 async function givePlayerState(server: TestServer): Promise<void> {
   const commands = [
     { type: 'spawnActor', id: 'player-1', class: 'ArenaPlayer' },
-    { type: 'updateActor', actor: PATH_PARTS.actor, playerState: 'player-1' },
+    { type: 'updateActor', actor: 'hero-1', playerState: 'player-1' },
   ];
-  await server.post(`/v1/worlds/${PATH_PARTS.world}/commands`, { commands });
+  await server.post('/v1/worlds/match-1/commands', { commands });
 }
 
 test("the world routes' examples work on the sample game in winter, in order, with the deletes last", async () => {

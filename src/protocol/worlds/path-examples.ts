@@ -14,6 +14,7 @@ const EXAMPLES: Readonly<Record<string, string>> = {
   '/component-requests/{id}': 'trail',
   '/effects/{handle}': 'effect-1',
   '/extension-handlers/{id}': 'hud',
+  '/targeting-requests/{handle}': 'targeting-1',
 };
 
 export function withPathExample(path: string, name: string, schema: z.ZodType): z.ZodType {
