@@ -112,10 +112,8 @@ export class TargetingRequests {
     };
     const { search, work } = this.searches.run(tasks, request);
     const { candidates, filteredOut, shapes } = search;
-    return {
-      answer: { results: candidates.map(describeCandidate), ...(isDebug && { origin, filteredOut, shapes }) },
-      work,
-    };
+    const results = candidates.map(describeCandidate);
+    return { answer: isDebug ? { results, origin, filteredOut, shapes } : { results }, work };
   }
 
   /** With no `answer` yet, it is queued. */

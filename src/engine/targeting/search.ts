@@ -68,13 +68,13 @@ export class Search {
     return { actor, score: 0, distance: this.distanceTo({ actor }), location: actor.location };
   }
 
-  /** Appends those that are not in the list yet. */
-  select(found: readonly Candidate[]): void {
+  /** Appends those that are not in the list yet. It may keep `found` as the list. */
+  select(found: Candidate[]): void {
     const present =
       this.candidates.length > 0 ? new Set(this.candidates.map(({ actor }) => actor)) : undefined;
-    this.candidates = this.candidates.concat(
-      present ? found.filter(({ actor }) => !present.has(actor)) : found,
-    );
+    this.candidates = present
+      ? this.candidates.concat(found.filter(({ actor }) => !present.has(actor)))
+      : found;
   }
 
   /** `reasonOf` is asked only for a debug answer. */
@@ -110,16 +110,17 @@ export class Search {
   }
 }
 
-/** As a reply shows it. */
+/** As a reply shows it. Written out twice, since a spread here costs a tenth of a busy tick. */
 export function describeCandidate({ actor, score, distance, location, hit }: Candidate): object {
-  const result = { actor: actor.id, score, distance, location };
-  return hit
-    ? {
-        ...result,
-        impactPoint: hit.point,
-        normal: hit.normal,
-        blocking: hit.isBlocking,
-        startPenetrating: hit.isPenetrating,
-      }
-    : result;
+  if (!hit) return { actor: actor.id, score, distance, location };
+  return {
+    actor: actor.id,
+    score,
+    distance,
+    location,
+    impactPoint: hit.point,
+    normal: hit.normal,
+    blocking: hit.isBlocking,
+    startPenetrating: hit.isPenetrating,
+  };
 }

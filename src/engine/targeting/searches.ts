@@ -45,13 +45,11 @@ export class Searches {
     });
   }
 
-  /** A request's own params beat its source's, but for `ignore`, where both count. */
   run(tasks: Tasks, request: SearchRequest): FinishedSearch {
     const own = this.#params.get(request.source);
-    const ignore = [...(own?.ignore ?? []), ...(request.params.ignore ?? [])];
     const search = new Search(
       this.layers,
-      own ? { ...request, params: { ...own, ...request.params, ignore } } : request,
+      own ? { ...request, params: merge(own, request.params) } : request,
     );
     let handled = 0;
     for (const { type, params } of tasks) {
@@ -80,4 +78,9 @@ export class Searches {
     work.spend(preset, finished.work);
     return finished.search;
   }
+}
+
+/** A request's params beat its source's, but for `ignore`, where both count. */
+function merge(own: TraceParams, given: TraceParams): TraceParams {
+  return { ...own, ...given, ignore: [...(own.ignore ?? []), ...(given.ignore ?? [])] };
 }

@@ -76,13 +76,13 @@ const traceSchema = z
   })
   .superRefine(checkShapeFields);
 
-function shapeOf(params: z.output<typeof traceSchema>, search: Search): Sizes & { readonly shape: string } {
-  if (typeof params.shape === 'string') return { shape: params.shape, ...sizesOf(params, search) };
+function shapeOf(params: z.output<typeof traceSchema>, search: Search): { shape: string; own: Sizes } {
+  if (typeof params.shape === 'string') return { shape: params.shape, own: sizesOf(params, search) };
   const custom = bindEntry<TraceShapeType>(search.layers.kernel.content, TRACE_SHAPES, params.shape.custom);
   const chosen = parseRequest(chosenShapeSchema, custom.type.shape(custom.params, targetingContext(search)));
   if (!chosen.ok)
     throw new TypeError(`The trace shape ${custom.type.name} must return a shape. ${chosen.error.detail}`);
-  return { shape: chosen.value.shape, ...sizesOf(chosen.value, search) };
+  return { shape: chosen.value.shape, own: sizesOf(chosen.value, search) };
 }
 
 function overridden(
@@ -108,7 +108,7 @@ export const selectTraceTask = defineTask({
   schema: traceSchema,
   run(params, search) {
     const { params: given, origin, isDebug } = search.request;
-    const { shape, ...own } = shapeOf(params, search);
+    const { shape, own } = shapeOf(params, search);
     const sizes = overridden(own, given);
     const start = add(origin, toWorld(search.axes, params.offset));
     const aim = given.direction ?? params.direction;
