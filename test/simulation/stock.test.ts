@@ -6,7 +6,7 @@ import { stockSubject } from './stock-subject.js';
 
 testWorldProperties(stockSubject);
 
-test.for(['Actors.update', 'Components.merge', 'Object.tick', 'ActorPart.edit', 'Applications.converge'])(
+test.for(['Actors.update', 'Components.merge', '#move', 'ActorPart.edit', 'Applications.converge'])(
   'the reload property fails when %s forgets to touch its record',
   async (caller) => {
     const { value: touch } = Object.getOwnPropertyDescriptor(Collection.prototype, 'touch')!;
