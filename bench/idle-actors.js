@@ -1,6 +1,6 @@
 import { alternate, atMost, describe, timeMs } from './support/measure.js';
 import { call, startGameplane } from './support/servers.js';
-import { makeWorld, readActor, runBatch } from './support/worlds.js';
+import { makeWorld, readActor, runBatch, SPACING } from './support/worlds.js';
 
 const MOVERS = 10;
 const TICK_RATE = 30;
@@ -25,7 +25,11 @@ async function prepareSide(scope, idle) {
   const mover = { type: 'spawnActor', class: 'Hero', velocity: { x: TICK_RATE } };
   await runBatch(
     world,
-    Array.from({ length: MOVERS }, (_, index) => ({ ...mover, id: `mover-${index}` })),
+    Array.from({ length: MOVERS }, (_, index) => ({
+      ...mover,
+      id: `mover-${index}`,
+      location: { y: (index + 0.5) * SPACING },
+    })),
   );
 
   return async (round) => {

@@ -1,6 +1,9 @@
 import { call } from './servers.js';
 
 const SPAWNS_IN_A_BATCH = 5000;
+const HEROES_IN_A_ROW = 100;
+/** Heroes are solid, so they stand in rows with room to walk between. */
+export const SPACING = 200;
 
 /** Makes a world on a manual clock with this many of the sample's heroes, and returns its URL. */
 export async function makeWorld(server, heroes, settings = {}) {
@@ -11,10 +14,15 @@ export async function makeWorld(server, heroes, settings = {}) {
       type: 'spawnActor',
       id: `hero-${first + index}`,
       class: 'Hero',
+      location: placeOf(first + index),
     }));
     await runBatch(world, spawns);
   }
   return world;
+}
+
+function placeOf(index) {
+  return { x: (index % HEROES_IN_A_ROW) * SPACING, y: Math.floor(index / HEROES_IN_A_ROW) * SPACING };
 }
 
 /** A batch answers 200 whatever became of its commands, so this throws if one was refused. */
