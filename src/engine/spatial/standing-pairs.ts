@@ -1,6 +1,6 @@
 /** Lines, spheres and upright capsules, which are most pairs. The rules are those of `sweep`, worked without making vectors. */
 import { TOUCHING, type Body } from './body.js';
-import { MOST_STEPS, SLIDING, type Contact } from './contact.js';
+import { hasArrived, lastStep, MOST_STEPS, nextStep, type Contact } from './contact.js';
 import type { Vector } from './transform.js';
 import { along, UPRIGHT } from './vector.js';
 
@@ -41,7 +41,7 @@ export function sweepStanding(
     const haveCoresMet = coreGap <= TOUCHING / 10;
     const closing = haveCoresMet ? -1 : -(alongX * x + alongY * y + alongZ * z) / coreGap;
     const isPenetrating = step === 0 && (gap < -TOUCHING || haveCoresMet);
-    if (isPenetrating || (gap <= TOUCHING && (step > 0 || closing > SLIDING))) {
+    if (isPenetrating || hasArrived(step, gap, closing)) {
       const normal = haveCoresMet
         ? direction
         : { x: x / coreGap + 0, y: y / coreGap + 0, z: z / coreGap + 0 };
@@ -51,14 +51,11 @@ export function sweepStanding(
         normal,
         Math.min(coreGap, target.radius),
       );
-      const exact =
-        isPenetrating || closing < 0.1 ? distance : Math.max(0, Math.min(length, distance + gap / closing));
+      const exact = isPenetrating ? distance : lastStep(distance, gap, closing, length);
       return { distance: exact, point, normal, isPenetrating };
     }
-    if (closing <= SLIDING) return undefined;
-    distance += gap / closing;
-    if (distance > length + TOUCHING) return undefined;
-    distance = Math.min(distance, length);
+    distance = nextStep(distance, gap, closing, length);
+    if (distance === Infinity) return undefined;
   }
   return undefined;
 }

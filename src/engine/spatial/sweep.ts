@@ -1,6 +1,6 @@
 import { closestPair, movedTo, TOUCHING, type Body } from './body.js';
 import { boxesTouch, sweepBox } from './box-pairs.js';
-import { MOST_STEPS, SLIDING, type Contact } from './contact.js';
+import { hasArrived, lastStep, MOST_STEPS, nextStep, type Contact } from './contact.js';
 import { isStanding, standingTouch, sweepStanding } from './standing-pairs.js';
 import type { Vector } from './transform.js';
 import { along, distanceBetween, dot, lengthOf, scale, subtract } from './vector.js';
@@ -34,17 +34,13 @@ export function sweep(moving: Body, direction: Vector, length: number, target: B
     if (!haveCoresMet) normal = scale(apart, 1 / coreGap);
     const closing = -dot(direction, normal);
     const isPenetrating = step === 0 && (gap < -TOUCHING || haveCoresMet);
-    if (isPenetrating || (gap <= TOUCHING && (step > 0 || closing > SLIDING))) {
+    if (isPenetrating || hasArrived(step, gap, closing)) {
       const point = along(far, normal, Math.min(coreGap, target.radius));
-      // One more step costs nothing, and makes a clean figure come out clean.
-      const exact =
-        isPenetrating || closing < 0.1 ? distance : Math.max(0, Math.min(length, distance + gap / closing));
+      const exact = isPenetrating ? distance : lastStep(distance, gap, closing, length);
       return { distance: exact, point, normal, isPenetrating };
     }
-    if (closing <= SLIDING) return undefined;
-    distance += gap / closing;
-    if (distance > length + TOUCHING) return undefined;
-    distance = Math.min(distance, length);
+    distance = nextStep(distance, gap, closing, length);
+    if (distance === Infinity) return undefined;
   }
   return undefined;
 }
