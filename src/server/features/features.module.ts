@@ -9,6 +9,7 @@ import { FeatureViews } from './feature-views.js';
 import { FeatureWork } from './feature-work.js';
 import { FeaturesController } from './features.controller.js';
 import { Hooks } from './hooks.js';
+import { KillSignals } from './kill-signals.js';
 import { Pausers } from './pausers.js';
 import { TargetStore } from './target-store.js';
 import { WorldHolds } from './world-holds.js';
@@ -18,6 +19,7 @@ const shared = [
   TargetStore,
   WorldHolds,
   Pausers,
+  KillSignals,
   Ceilings,
   FeatureRunner,
   FeatureSteering,
