@@ -72,9 +72,15 @@ const rules = [
   { name: 'imports-resolve', from: {}, to: { couldNotResolve: true } },
   {
     name: 'portable-code-has-no-node',
-    comment: 'The engine and the protocol also run in browsers.',
-    from: { path: '^src/(engine|protocol)/' },
+    comment: 'The engine, the protocol and the SDK also run in browsers.',
+    from: { path: '^src/(engine|protocol|client)/' },
     to: { dependencyTypes: ['core'] },
+  },
+  {
+    name: 'the-sdk-takes-only-types',
+    comment: 'Zod or the engine would multiply the size of every page that uses it.',
+    from: { path: '^src/client/[^/]+$' },
+    to: { pathNot: `^src/client/|${packages('socket[.]io-client')}`, dependencyTypesNot: ['type-only'] },
   },
   {
     name: 'frameworks-stay-in-the-server',

@@ -1,23 +1,27 @@
-// Writes the documents in this folder from the built schemas. With --check, fails if one has drifted.
+// Writes the documents in this folder, and the SDK's table of routes, from the built schemas. With --check, fails if one has drifted.
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { definitionsJsonSchema } from '../dist/src/content/definitions-schema.js';
 import { asyncApiDocument } from '../dist/src/protocol/documents/asyncapi.js';
 import { openApiDocument } from '../dist/src/protocol/documents/openapi.js';
+import { routeTableSource } from '../dist/src/protocol/documents/route-table.js';
 import { packageVersion } from '../dist/src/server/platform/installation.js';
 
-const documents = {
-  'openapi.json': openApiDocument(packageVersion()),
-  'asyncapi.json': asyncApiDocument(packageVersion()),
-  'definitions.schema.json': definitionsJsonSchema(),
+const json = (document) => `${JSON.stringify(document, null, 2)}\n`;
+
+const files = {
+  'openapi/openapi.json': json(openApiDocument(packageVersion())),
+  'openapi/asyncapi.json': json(asyncApiDocument(packageVersion())),
+  'openapi/definitions.schema.json': json(definitionsJsonSchema()),
+  'src/client/route-table.ts': routeTableSource(),
 };
 
-for (const [name, document] of Object.entries(documents)) {
-  const file = new URL(name, import.meta.url);
-  const text = `${JSON.stringify(document, null, 2)}\n`;
-  if (!process.argv.includes('--check')) {
-    writeFileSync(file, text);
-  } else if (!existsSync(file) || readFileSync(file, 'utf8') !== text) {
-    console.error(`openapi/${name} does not match the schemas. Run: npm run openapi`);
+for (const [path, text] of Object.entries(files)) {
+  const file = new URL(`../${path}`, import.meta.url);
+  if (existsSync(file) && readFileSync(file, 'utf8') === text) continue;
+  if (process.argv.includes('--check')) {
+    console.error(`${path} does not match the schemas. Run: npm run openapi`);
     process.exitCode = 1;
+  } else {
+    writeFileSync(file, text);
   }
 }

@@ -16,8 +16,7 @@ import { targetingRoutes } from './worlds/targeting.js';
 import { worldStateRoutes } from './worlds/world-state.js';
 import { worldRoutes } from './worlds/worlds.js';
 
-/** Every route, under the heading that the docs give it. Its key is its operation id. */
-export const ROUTE_GROUPS: Readonly<Record<string, Readonly<Record<string, Route>>>> = {
+const groups = {
   Features: featureRoutes,
   Targets: targetRoutes,
   Changes: changeRoutes,
@@ -34,3 +33,14 @@ export const ROUTE_GROUPS: Readonly<Record<string, Readonly<Record<string, Route
   Keys: keyRoutes,
   Operations: operationRoutes,
 };
+
+/** Every route, under the heading that the docs give it. Its key is its operation id, and its name in the SDK. */
+export const ROUTE_GROUPS: Readonly<Record<string, Readonly<Record<string, Route>>>> = groups;
+
+type Groups = typeof groups;
+
+export type RouteName = { [Heading in keyof Groups]: keyof Groups[Heading] }[keyof Groups];
+
+export type RouteNamed<Name extends RouteName> = {
+  [Heading in keyof Groups]: Name extends keyof Groups[Heading] ? Groups[Heading][Name] : never;
+}[keyof Groups];

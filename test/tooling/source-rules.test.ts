@@ -70,6 +70,19 @@ test('types may cycle inside effects, and values may not', () => {
   ]);
 });
 
+test('the SDK may take types from the protocol, and no values', () => {
+  const files = {
+    'src/protocol/leaf.ts': 'export const leaf = 1;',
+    'src/client/light.ts': "import type { leaf } from '../protocol/leaf.js';\nexport type A = typeof leaf;",
+    'src/client/heavy.ts': "import { leaf } from '../protocol/leaf.js';\nexport const a = leaf;",
+  };
+
+  const output = runOn(files, 'dependency-cruiser/bin/dependency-cruise.mjs', ['src']);
+
+  expect(output).toMatch(/the-sdk-takes-only-types.*heavy/);
+  expect(output).not.toContain('light');
+});
+
 test('the linter keeps clocks, timers and Math.random out of the engine, and only there', () => {
   const code = 'export const a = [Math.random(), Date.now(), new Date(), setTimeout, performance.now()];';
   const files = { 'src/engine/kernel/impure.ts': code, 'src/server/impure.ts': code };

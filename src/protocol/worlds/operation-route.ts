@@ -12,6 +12,11 @@ export interface OperationRoute extends Route {
   readonly isDeferred?: (fields: Readonly<Record<string, unknown>>) => boolean;
 }
 
+/** Its schemas are put together at run time, so their types travel beside them, for the SDK. */
+export interface TypedOperationRoute<Input, Reply> extends OperationRoute {
+  readonly types?: { readonly input: Input; readonly reply: Reply };
+}
+
 export const WORLD_PATH = '/v1/worlds/{world}';
 export const WORLD_ERRORS: readonly ProblemCode[] = ['world_stopped', 'not_ready'];
 
@@ -19,16 +24,18 @@ export const worldParamsSchema = z.object({
   world: z.string().meta({ description: "The world's id.", examples: ['match-1'] }),
 });
 
-interface Operation {
+interface Operation<Fields> {
   readonly type: string;
-  readonly schema: z.ZodObject;
+  readonly schema: Fields;
   readonly onlyForOperators?: true;
 }
 
-interface Options extends Pick<
+interface Options<Reply, Query> extends Pick<
   OperationRoute,
-  'isDeferred' | 'summary' | 'description' | 'reply' | 'creates' | 'errors' | 'query'
+  'isDeferred' | 'summary' | 'description' | 'creates' | 'errors'
 > {
+  readonly reply?: Reply;
+  readonly query?: Query;
   /** Of the body. */
   readonly example?: object;
   /** For a query that is a POST only because it needs a body. */
@@ -36,11 +43,15 @@ interface Options extends Pick<
 }
 
 /** `path` follows the world's own, as in `GET /actors/{actor}`. */
-export function operationRoute(
+export function operationRoute<
+  Fields extends z.ZodObject,
+  Reply extends z.ZodType = z.ZodVoid,
+  Query extends z.ZodObject = Fields,
+>(
   line: `${Route['method']} ${string}`,
-  operation: Operation,
-  { example, ...options }: Options,
-): OperationRoute {
+  operation: Operation<Fields>,
+  { example, ...options }: Options<Reply, Query>,
+): TypedOperationRoute<NoInfer<z.input<Fields> & z.input<Query>>, NoInfer<z.output<Reply>>> {
   const [method, path = ''] = line.split(' ') as [Route['method'], string?];
   const fields = Object.entries<z.ZodType>(operation.schema.shape);
   const isInPath = ([name]: [string, unknown]): boolean => path.includes(`{${name}}`);

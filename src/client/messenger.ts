@@ -1,0 +1,98 @@
+import { ConnectionError, ProblemError } from './errors.js';
+import type { CallOptions } from './http.js';
+import type { Link, LinkUser } from './link.js';
+import { retrying } from './retry.js';
+import type { Settings } from './settings.js';
+import { onAbort, withDeadline } from './signals.js';
+
+const MOST_UNANSWERED = 10_000;
+
+export type SendOptions = Pick<CallOptions, 'signal' | 'timeoutMs' | 'retry'>;
+
+interface Pending {
+  send(): void;
+  fail(error: unknown): void;
+}
+
+/** Sends socket messages. After a break, those with no answer go again in their first order. */
+export class Messenger implements LinkUser {
+  readonly #pending = new Set<Pending>();
+  readonly #calls = new Set<AbortController>();
+  #isUser = false;
+
+  constructor(
+    private readonly link: Link,
+    private readonly settings: Settings,
+    private readonly closing: AbortSignal,
+  ) {
+    onAbort(closing, (reason) => {
+      for (const call of this.#calls) call.abort(reason);
+      link.remove(this);
+    });
+  }
+
+  /** The time limit covers the retries too: a late command is often worse than none. */
+  async send<Reply>(
+    message: string,
+    payload: { readonly idempotencyKey?: string | undefined },
+    { signal, timeoutMs = this.settings.timeoutMs, retry }: SendOptions,
+  ): Promise<Reply> {
+    this.closing.throwIfAborted();
+    if (this.#calls.size >= MOST_UNANSWERED)
+      throw new RangeError(
+        `${MOST_UNANSWERED} messages have no answer yet. Wait for some before sending more.`,
+      );
+    const call = new AbortController();
+    this.#calls.add(call);
+    const stop = onAbort(signal, (reason) => call.abort(reason));
+    try {
+      return await withDeadline(timeoutMs, call.signal, (deadline) =>
+        retrying({ ...this.settings.retry, ...retry }, deadline, () => this.#ask(message, payload, deadline)),
+      );
+    } catch (error) {
+      call.signal.throwIfAborted();
+      if (error instanceof ProblemError) throw error;
+      throw new ConnectionError(this.settings.url, error, payload.idempotencyKey);
+    } finally {
+      this.#calls.delete(call);
+      stop();
+    }
+  }
+
+  onConnect(): void {
+    for (const pending of this.#pending) pending.send();
+  }
+
+  onRefused(error: Error): void {
+    this.#isUser = false;
+    for (const pending of this.#pending) pending.fail(error);
+  }
+
+  #ask<Reply>(message: string, payload: object, signal: AbortSignal): Promise<Reply> {
+    signal.throwIfAborted();
+    // It stays a user, so that the next message finds the socket open.
+    if (!this.#isUser) this.link.add(this);
+    this.#isUser = true;
+    return new Promise((resolve, reject) => {
+      const finish = (): void => {
+        this.#pending.delete(pending);
+        stop();
+      };
+      const pending: Pending = {
+        send: () =>
+          this.link.emit<Reply>(message, payload, (reply) => {
+            if (!reply.ok) return pending.fail(new ProblemError(reply.error));
+            finish();
+            resolve(reply);
+          }),
+        fail: (error) => {
+          finish();
+          reject(error as Error);
+        },
+      };
+      const stop = onAbort(signal, (reason) => pending.fail(reason));
+      this.#pending.add(pending);
+      pending.send();
+    });
+  }
+}
