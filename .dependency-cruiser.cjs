@@ -24,6 +24,7 @@ const SERVER_MODULES = [
   ['policies'],
   ['features'],
   ['changes'],
+  ['bundles'],
   ['project'],
   ['worlds'],
   ['components'],

@@ -80,6 +80,8 @@ export const ROUTE_TABLE = {
   removeTargetTracker: {"method":"DELETE","path":"/v1/worlds/{world}/actors/{actor}/target-tracker","command":"removeTargetTracker"},
   getPolicy: {"method":"GET","path":"/v1/policy"},
   putPolicy: {"method":"PUT","path":"/v1/policy","bodyExcept":["wait"]},
+  addBundle: {"method":"POST","path":"/v1/features","bodyExcept":[]},
+  removeBundle: {"method":"DELETE","path":"/v1/features/{name}"},
   rescanProject: {"method":"POST","path":"/v1/project/rescan"},
   listTags: {"method":"GET","path":"/v1/tags"},
   listDefinitions: {"method":"GET","path":"/v1/definitions/{section}"},

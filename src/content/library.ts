@@ -10,11 +10,13 @@ import { succeed, type Failure, type Result } from '../engine/kernel/result.js';
 import type { Discovered } from '../engine/kernel/world-content.js';
 import { listTags } from '../engine/tags/tag-listing.js';
 import { STOCK_SECTIONS } from '../engine/world/stock.js';
+import { readBundle, withBundles, type BundlePlace, type DiscoveredBundle } from './bundles/listing.js';
 import { createImporter, type Importer } from './code/importer.js';
 import type { CodeFile } from './code/loaded-code.js';
+import { findCode } from './code/run-code.js';
 import { ContentStore } from './content-store.js';
 import { failureOf } from './diagnostics.js';
-import { discover } from './discovery/discover.js';
+import { discover, type Discovery } from './discovery/discover.js';
 import { isFolder, ProjectFolder, realPathOf } from './files/project-folder.js';
 import type {
   ContentLimits,
@@ -30,6 +32,9 @@ export class ContentLibrary {
   /** Absolute, with links resolved. */
   readonly root: string;
   readonly #lastProblems = new NameMap<readonly Diagnostic[]>();
+  readonly #bundles = new NameMap<DiscoveredBundle>();
+  /** The project's own features. The store's discovery has the bundles too. */
+  #ofProject: Discovery;
   #queue: Promise<unknown> = Promise.resolve();
 
   private constructor(
@@ -38,6 +43,7 @@ export class ContentLibrary {
     private readonly baseWarnings: readonly Diagnostic[],
   ) {
     this.root = project.root;
+    this.#ofProject = store.discovery;
   }
 
   /** Discovers the features, imports the project's code and links base content. */
@@ -96,14 +102,23 @@ export class ContentLibrary {
   /** Discovers again; definitions and code stay. With `keepList`, so does the set of feature names. */
   rescan(options: { keepList?: boolean } = {}): Promise<Result<void, Diagnostic[]>> {
     return this.#inTurn(async () => {
-      const discovery = await discover(
-        this.project,
-        options.keepList ? this.store.discovery.features : undefined,
-      );
+      const discovery = await discover(this.project, options.keepList ? this.#ofProject.features : undefined);
       if (!discovery.ok) return discovery;
-      this.store.discovery = discovery.value;
+      this.#ofProject = discovery.value;
+      this.#combine();
       return succeed(undefined);
     });
+  }
+
+  /** Lists bundles beside the project's features, or reads them again. A rescan leaves them as they are. */
+  putBundles(places: readonly BundlePlace[]): void {
+    for (const place of places) this.#bundles.set(place.name, readBundle(this.project, place));
+    this.#combine();
+  }
+
+  removeBundle(name: string): void {
+    this.#bundles.delete(name);
+    this.#combine();
   }
 
   mount(name: string): Promise<Result<void, Failure>> {
@@ -122,7 +137,12 @@ export class ContentLibrary {
   }
 
   /** Imports the feature's code afresh, and links the entries that waited for code. */
-  async load(name: string): Promise<Result<void, Failure>> {
+  async load(name: string, options = { allowBundleCode: false }): Promise<Result<void, Failure>> {
+    const bundle = this.#bundles.get(name)?.feature.plugin;
+    if (bundle && !options.allowBundleCode && findCode(this.project, bundle.folder, () => undefined)) {
+      const message = `The bundle ${name} has code, in Source/gameplay.js. If you trust it with the server, set allowBundleCode in the policy.`;
+      return { ok: false, error: { code: 'policy_denied', message } };
+    }
     const diagnostics = await this.store.load(name);
     if (diagnostics !== undefined) return this.#conclude(name, diagnostics);
     return {
@@ -183,6 +203,10 @@ export class ContentLibrary {
   discoveredNames(): Omit<Discovered, 'dependencies'> {
     const { names, redirects } = this.store.discovery;
     return { declarations: names.all(), redirects: [...redirects] };
+  }
+
+  #combine(): void {
+    this.store.discovery = withBundles(this.project, this.#ofProject, this.#bundles.values());
   }
 
   #find(name: string): Result<FeaturePlugin, Failure> {

@@ -26,7 +26,7 @@ export interface Diagnostic {
 /** A feature as discovery finds it. */
 export interface FeaturePlugin {
   readonly name: string;
-  /** `file:` and the descriptor's path, relative to the project. */
+  /** `file:` and the descriptor's path, relative to the project; or `installbundle:` and the name. */
   readonly url: string;
   /** Absolute. */
   readonly folder: string;
@@ -35,6 +35,8 @@ export interface FeaturePlugin {
   readonly version: string;
   readonly initialState: BuiltInState;
   readonly enabled: boolean;
+  /** The enabled entries of its `Plugins`, as written. Each is a dependency or an external plugin. */
+  readonly references: readonly Dependency[];
   /** Named as their own descriptors' files spell them. */
   readonly dependencies: readonly Dependency[];
   readonly externalPlugins: readonly string[];
@@ -43,6 +45,14 @@ export interface FeaturePlugin {
   readonly warnings: readonly Diagnostic[];
   /** A descriptor that cannot be read, a duplicate name or a dependency cycle. */
   readonly failure?: Failure;
+  /** Only for a feature that is not part of the project. */
+  readonly bundle?: BundleSource & { readonly isDownloaded: boolean };
+}
+
+export interface BundleSource {
+  readonly url: string;
+  /** Of the zip file, in lower case. */
+  readonly sha256: string;
 }
 
 /** `[/Script/GameFeatures.GameFeaturesSubsystemSettings]` of `DefaultGame.ini`. */

@@ -1,7 +1,14 @@
 import * as z from 'zod';
 import { OBSERVER_EVENTS, type ObserverEvent } from '../engine/features/hooks.js';
+import { downloadProgressSchema } from './bundles.js';
 import { changeSchema } from './changes.js';
-import { destinationStateSchema, failureSchema, featureStateSchema, pauserSchema } from './features.js';
+import {
+  bundleSourceSchema,
+  destinationStateSchema,
+  failureSchema,
+  featureStateSchema,
+  pauserSchema,
+} from './features.js';
 import { storedPolicySchema } from './policy.js';
 import { rescanSchema } from './project.js';
 
@@ -37,6 +44,9 @@ export const CONTROL_EVENTS = {
     .object({ feature: z.string(), error: failureSchema })
     .describe('An observer, or an action on the way down, threw or ran out of time. The machine went on.'),
   ...observerEvents,
+  'observer.downloading': observedSchema
+    .extend(downloadProgressSchema.shape)
+    .describe("A bundle's download began, or went on."),
   'observer.pause-changed': observedSchema
     .extend({
       paused: z.boolean().describe('Whether a deactivation is waiting now.'),
@@ -47,6 +57,12 @@ export const CONTROL_EVENTS = {
   'policy.changed': z
     .object({ policy: storedPolicySchema, by: z.string() })
     .describe('The policy was replaced.'),
+  'bundle.added': z
+    .object({ feature: z.string(), bundle: bundleSourceSchema, by: z.string() })
+    .describe('A downloadable feature was listed.'),
+  'bundle.removed': z
+    .object({ feature: z.string(), by: z.string() })
+    .describe('A downloadable feature was unlisted.'),
   'project.rescanned': rescanSchema,
 } as const;
 

@@ -26,6 +26,11 @@ const holderSchema = z.object({
   state: destinationStateSchema.describe('Where it holds the feature.'),
 });
 
+export const bundleSourceSchema = z.object({
+  url: z.string().describe('Without its query, which may be a secret.'),
+  sha256: z.string(),
+});
+
 export const featureSchema = documented(
   'Feature',
   z.object({
@@ -52,6 +57,10 @@ export const featureSchema = documented(
     warnings: z.array(z.string()),
     worldErrors: z.array(z.object({ world: z.string(), error: failureSchema })),
     error: failureSchema.nullable(),
+    bundle: bundleSourceSchema
+      .extend({ isDownloaded: z.boolean() })
+      .optional()
+      .describe('Absent for a feature of the project.'),
   }),
   {
     name: 'Winter',

@@ -10,6 +10,7 @@ export const PROBLEMS = {
   activation_refused: { status: 409, title: 'The ability cannot be activated' },
   already_exists: { status: 409, title: 'That id is taken' },
   already_issued: { status: 409, title: 'The secret was shown once and cannot be shown again' },
+  bundle_in_use: { status: 409, title: 'The bundle is installed or on its way' },
   effect_refused: { status: 409, title: 'The effect was refused' },
   feature_inactive: { status: 409, title: 'Its feature is not active in this world' },
   feature_in_use: { status: 409, title: "Another feature's target needs this one" },

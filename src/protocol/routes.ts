@@ -1,3 +1,4 @@
+import { bundleRoutes } from './bundles.js';
 import { changeRoutes } from './changes.js';
 import { featureRoutes } from './features.js';
 import { keyRoutes } from './keys.js';
@@ -29,6 +30,7 @@ const groups = {
   Abilities: abilityRoutes,
   Targeting: targetingRoutes,
   Policy: policyRoutes,
+  Bundles: bundleRoutes,
   Project: projectRoutes,
   Keys: keyRoutes,
   Operations: operationRoutes,

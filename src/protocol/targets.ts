@@ -110,15 +110,16 @@ export const targetRoutes = {
     ...lowering,
     path: '/v1/features/{name}/uninstall',
     summary: "Delete a bundle's local data",
-    description: 'A feature of the project has no data of its own to delete, and is refused.',
-    errors: ['not_a_bundle'],
+    description:
+      'Lowers the target to Uninstalled. The bundle stays listed. A feature of the project is refused.',
+    errors: ['not_a_bundle', ...lowering.errors],
   },
   cancel: {
     ...stateRequest,
     path: '/v1/features/{name}/cancel',
     summary: 'Stop at the next destination state',
     description:
-      'That state becomes the target. It is not a rollback, and a feature at rest does not change.',
+      'That state becomes the target. It is not a rollback, and a feature at rest does not change. A download is given up, which leaves StatusKnown.',
     body: documented('CancelRequest', loweringSchema, { reason: 'Wrong feature' }),
     errors: ['feature_in_use', 'superseded', 'transition_failed'],
   },

@@ -1,6 +1,8 @@
 import { Module, type DynamicModule } from '@nestjs/common';
 import type { EntitySchema } from 'typeorm';
 import { AbilitiesModule } from './abilities/abilities.module.js';
+import { bundleEntity } from './bundles/bundle-store.js';
+import { BundlesModule } from './bundles/bundles.module.js';
 import { changeEntity, changeFeatureEntity } from './changes/change-store.js';
 import { ChangesModule } from './changes/changes.module.js';
 import { ComponentsModule } from './components/components.module.js';
@@ -24,6 +26,7 @@ export const ENTITIES: EntitySchema[] = [
   policyEntity,
   targetEntity,
   pauserEntity,
+  bundleEntity,
   changeEntity,
   changeFeatureEntity,
   worldEntity,
@@ -38,6 +41,7 @@ export class AppModule {
       imports: [
         PlatformModule.on(foundations),
         ChangesModule,
+        BundlesModule,
         ProjectModule,
         WorldsModule,
         ComponentsModule,

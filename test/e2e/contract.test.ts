@@ -1,9 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { bundleRoutes } from '../../src/protocol/bundles.js';
 import { CONTROL_EVENTS } from '../../src/protocol/control-events.js';
 import { exampleOf, successStatus } from '../../src/protocol/route.js';
 import { ROUTE_GROUPS } from '../../src/protocol/routes.js';
 import { socketMessages, socketPushes } from '../../src/protocol/streams.js';
+import { addBundle, BundleHost } from '../support/bundles.js';
 import { expectProblem } from '../support/expectations.js';
 import { plugins, Probe, probeCode } from '../support/probe.js';
 import { sharedServer, until } from '../support/server.js';
@@ -24,8 +26,11 @@ describe('the documented API', () => {
     const { id } = (await server.post('/v1/keys', { name: 'spare', role: 'viewer' })).body;
     // The routes of worlds need an order, and have a tour of their own.
     for (const route of routes.filter(({ path }) => !/\/uninstall$|^\/v1\/worlds/.test(path))) {
+      const isForBundle = Object.values(bundleRoutes).includes(route);
+      // No bundle is raised, so its origin is never called.
+      if (isForBundle) await server.put('/v1/policy', { bundleOrigins: ['https://cdn.example.com'] });
       const values = {
-        name: 'Winter',
+        name: isForBundle ? 'Spring' : 'Winter',
         tag: 't',
         section: 'actions',
         id: route.path.includes('keys') ? id : 1,
@@ -50,6 +55,10 @@ describe('the documented API', () => {
     await server.put('/v1/features/Winter/pausers/t', { timeoutSeconds: 0 });
     await server.post('/v1/features/Winter/terminate');
     await server.post('/v1/project/rescan');
+    await addBundle(server, (await BundleHost.trustedBy(server)).offer('Pack'));
+    await server.post('/v1/features/Pack/register');
+    await server.post('/v1/features/Pack/uninstall');
+    await server.delete('/v1/features/Pack');
     await server.put('/v1/policy', {});
 
     const events = await server.events();

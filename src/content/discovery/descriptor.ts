@@ -5,7 +5,7 @@ import { didYouMean, foldName } from '../../engine/kernel/names.js';
 import type { FeaturePlugin } from '../types.js';
 import type { DescriptorFields } from './descriptor-fields.js';
 
-export type Descriptor = Omit<FeaturePlugin, 'name' | 'url' | 'folder' | 'warnings' | 'failure'>;
+export type Descriptor = Omit<FeaturePlugin, 'name' | 'url' | 'folder' | 'warnings' | 'failure' | 'bundle'>;
 
 const STATE_KEY = 'BuiltInInitialFeatureState';
 
@@ -24,6 +24,7 @@ export function emptyDescriptor(name: string): Descriptor {
     version: '',
     initialState: 'Installed',
     enabled: true,
+    references: [],
     dependencies: [],
     externalPlugins: [],
     fields: new Map(),
@@ -57,7 +58,7 @@ export function interpretDescriptor(
     version: fields.text('VersionName') || (fields.text('Version') ?? ''),
     initialState: initialStateOf(fields),
     enabled: fields.flag('EnabledByDefault') ?? true,
-    ...pluginsOf(fields, features),
+    ...resolveReferences(referencesOf(fields), features),
     fields: fields.byFoldedKey(),
   };
 }
@@ -78,25 +79,33 @@ function initialStateOf(fields: DescriptorFields): BuiltInState {
   return state ?? 'Active';
 }
 
-function pluginsOf(
-  fields: DescriptorFields,
-  features: NameMap<unknown>,
-): Pick<Descriptor, 'dependencies' | 'externalPlugins'> {
-  const dependencies: Dependency[] = [];
-  const externalPlugins: string[] = [];
-  for (const [written, entry] of fields.plugins()) {
+function referencesOf(fields: DescriptorFields): Dependency[] {
+  const references: Dependency[] = [];
+  for (const [name, entry] of fields.plugins()) {
     const enabled = entry.flag('Enabled');
     if (enabled === undefined)
       entry.warn('ignored_value', 'This entry is ignored: it lacks "Enabled": true.');
     if (!enabled) continue;
-    const name = features.declaredName(written);
-    if (name === undefined) externalPlugins.push(written);
-    else
-      dependencies.push({
-        name,
-        activate: entry.flag('Activate') ?? false,
-        optional: entry.flag('Optional') ?? false,
-      });
+    references.push({
+      name,
+      activate: entry.flag('Activate') ?? false,
+      optional: entry.flag('Optional') ?? false,
+    });
   }
-  return { dependencies, externalPlugins };
+  return references;
+}
+
+/** Tells the references that name one of `features` from those that do not. */
+export function resolveReferences(
+  references: readonly Dependency[],
+  features: NameMap<unknown>,
+): Pick<Descriptor, 'references' | 'dependencies' | 'externalPlugins'> {
+  const dependencies: Dependency[] = [];
+  const externalPlugins: string[] = [];
+  for (const reference of references) {
+    const name = features.declaredName(reference.name);
+    if (name === undefined) externalPlugins.push(reference.name);
+    else dependencies.push({ ...reference, name });
+  }
+  return { references, dependencies, externalPlugins };
 }

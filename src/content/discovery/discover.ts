@@ -20,7 +20,7 @@ import {
   readFeature,
   type DiscoveredFeature,
 } from './read-features.js';
-import { TagFiles } from './tag-files.js';
+import { TagFiles, type FoundTags } from './tag-files.js';
 
 /** All that is known of a project without opening a definition file. */
 export interface Discovery {
@@ -31,6 +31,8 @@ export interface Discovery {
   /** Features, stock names, and the tags of ini and C++ files. */
   readonly names: NameIndex;
   readonly redirects: NameMap<string>;
+  /** What `names` and `redirects` were made from. */
+  readonly tagFiles: FoundTags;
   readonly warnings: readonly Diagnostic[];
 }
 
@@ -93,6 +95,7 @@ export async function discover(
     plugins: checked.map(({ plugin }) => plugin),
     names: indexNames(listed.names(), tagFiles),
     redirects: targets,
+    tagFiles,
     warnings: bounded(diagnostics),
   });
 }
@@ -106,7 +109,7 @@ function groupFeatures(features: readonly FoundPlugin[]): NameMap<FoundPlugin[]>
   return groups;
 }
 
-function indexNames(features: readonly string[], { tags }: TagFiles): NameIndex {
+export function indexNames(features: readonly string[], { tags }: FoundTags): NameIndex {
   const index = new NameIndex(STOCK_NAMES);
   for (const name of features) index.add({ section: FEATURES, name, owner: null });
   for (const tag of tags) {

@@ -13,6 +13,8 @@ interface Place {
   readonly line: number;
 }
 
+export type FoundTags = Pick<TagFiles, 'tags' | 'redirects'>;
+
 /** Gathers the tags and redirects of ini and C++ files. Nothing in them is worse than a warning. */
 export class TagFiles {
   readonly tags: (DeclaredTag & Place)[] = [];

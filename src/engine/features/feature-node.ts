@@ -1,7 +1,7 @@
 import { holdAt, NO_HOLD, type Dependency } from './dependency.js';
 import { FeatureMachine, type StateChange } from './machine.js';
 import { higherOf, isAbove, lowerOf, type DestinationState, type FeatureState } from './states.js';
-import { DEPENDENCY_SETBACKS, LEGS_DOWN, LEGS_UP, type Leg } from './transitions.js';
+import { DEPENDENCY_SETBACKS, legDown, legUp, type Leg } from './transitions.js';
 
 export interface Link {
   readonly node: FeatureNode;
@@ -19,6 +19,7 @@ export class FeatureNode {
   dependants: readonly Link[] = [];
   /** Its place in dependency order. */
   rank = 0;
+  isBundle = false;
 
   target: DestinationState = 'Installed';
   /** The highest of the holds that worlds have on it. */
@@ -40,7 +41,7 @@ export class FeatureNode {
   }
 
   get isSettled(): boolean {
-    if (this.machine.error) return this.#isStuck && this.#isStillAskedFor;
+    if (this.machine.error) return this.#isStuck && (this.isAskedToRise || this.#failedToUninstall);
     return !this.machine.leg && this.machine.secured === this.#aim;
   }
 
@@ -49,11 +50,16 @@ export class FeatureNode {
     return this.#wanted;
   }
 
+  /** Whether anyone wants it above where it is. An error stays on show, and a download goes on, for that long. */
+  get isAskedToRise(): boolean {
+    return this.#isRising || isAbove(this.#wanted, this.machine.secured);
+  }
+
   /** The state for which it needs its dependencies at this moment. */
   get claim(): DestinationState {
     const { machine } = this;
     if (machine.leg || this.#isStuck || !this.#isRising) return machine.occupied;
-    return LEGS_UP[machine.secured]?.to ?? machine.secured;
+    return legUp(machine.secured, this.isBundle)?.to ?? machine.secured;
   }
 
   /** The state for which it will need its dependencies in the end. */
@@ -88,15 +94,17 @@ export class FeatureNode {
     if (machine.leg) return this.#afterDependencies(machine.leg, machine.upcoming, () => machine.step());
     if (this.brakes > 0) return undefined;
 
-    const up = LEGS_UP[machine.secured];
-    if (machine.error) {
-      if (!this.#isStillAskedFor) return machine.backOut();
+    const up = legUp(machine.secured, this.isBundle);
+    if (this.#failedToUninstall) {
+      if (!this.#isRising) return this.mayRetry ? machine.retry() : undefined;
+    } else if (machine.error) {
+      if (!this.isAskedToRise) return machine.backOut();
       if (this.#isStuck || !up) return undefined;
       return this.#afterDependencies(up, machine.retryFrom, () => machine.retry());
     }
     if (this.#isRising && up) return this.#afterDependencies(up, up.through[0], () => machine.begin(up));
 
-    const down = LEGS_DOWN[machine.secured];
+    const down = legDown(machine.secured, this.#aim);
     const isFalling = isAbove(machine.secured, higherOf(this.#aim, this.#needed));
     return isFalling && down ? machine.begin(down) : undefined;
   }
@@ -106,12 +114,13 @@ export class FeatureNode {
   }
 
   get #isStuck(): boolean {
+    if (this.#failedToUninstall) return !this.mayRetry && !this.#isRising;
     return this.machine.error !== null && !(this.mayRetry && this.#isRising);
   }
 
-  /** An error stays on show for as long as anyone wants what failed. */
-  get #isStillAskedFor(): boolean {
-    return this.#isRising || isAbove(this.#wanted, this.machine.secured);
+  /** The one error on the way down: a retry falls on, and a rise needs no retry. */
+  get #failedToUninstall(): boolean {
+    return this.machine.state === 'ErrorUninstalling';
   }
 
   #afterDependencies(
@@ -138,7 +147,7 @@ export class FeatureNode {
   #obstacleTo(state: DestinationState): string | undefined {
     if (isAbove(state, this.ceiling)) return `${this.name} may not rise above ${this.ceiling}.`;
     const { error } = this.machine;
-    if (!error || this.mayRetry) return undefined;
+    if (!error || this.mayRetry || this.#failedToUninstall) return undefined;
     // Passing on only the first cause keeps the message short at the end of a long chain.
     const cause = error.code === 'dependency_failed' ? '.' : `: ${error.message}`;
     return `${this.name} is in ${this.machine.state}${cause}`;

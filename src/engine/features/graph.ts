@@ -4,6 +4,7 @@ import type { Dependency } from './dependency.js';
 export interface GraphFeature {
   readonly name: string;
   readonly dependencies: readonly Dependency[];
+  readonly isBundle?: boolean;
 }
 
 type EdgeTest = (edge: Dependency) => boolean;
@@ -12,6 +13,8 @@ type EdgeTest = (edge: Dependency) => boolean;
 export class FeatureGraph {
   /** Every feature, each after all of its dependencies. */
   readonly order: readonly string[];
+  /** The features that have to be downloaded. */
+  readonly bundles: ReadonlySet<string>;
   readonly #dependencies = new NameMap<Dependency[]>();
   readonly #dependants = new NameMap<Dependency[]>();
 
@@ -23,6 +26,7 @@ export class FeatureGraph {
       this.#dependencies.set(name, known);
       for (const edge of known) this.#dependants.get(edge.name)?.push({ ...edge, name });
     }
+    this.bundles = new Set(features.filter(({ isBundle }) => isBundle).map(({ name }) => name));
     this.order = this.#sortByDependencies();
   }
 

@@ -2,6 +2,7 @@
 
 export const OBSERVER_EVENTS = [
   'checking-status',
+  'downloading',
   'pre-mounting',
   'post-mounting',
   'registering',

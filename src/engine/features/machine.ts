@@ -1,6 +1,6 @@
 import type { Failure } from '../kernel/result.js';
 import { isAbove, lowerOf, type DestinationState, type FeatureState } from './states.js';
-import { hasWork, WORK_SETBACKS, type Leg, type Setback } from './transitions.js';
+import { ABANDONED, hasWork, setbackOf, type Leg, type Setback } from './transitions.js';
 
 export interface StateChange {
   readonly feature: string;
@@ -90,7 +90,11 @@ export class FeatureMachine {
     const leg = this.leg;
     if (!leg || !this.#isWorking) throw new Error(`${this.feature} has no work in ${this.#state}`);
     this.#isWorking = false;
-    const setback = WORK_SETBACKS[this.#state];
+    if (error === ABANDONED) {
+      this.#journey = undefined;
+      return this.#enter(this.#secured);
+    }
+    const setback = error && setbackOf(this.#state, error);
     if (error && setback) return this.stall(leg, setback, error);
     this.#arriveIfDone();
     return undefined;

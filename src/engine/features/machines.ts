@@ -18,12 +18,14 @@ export interface MachineStatus {
   readonly error: Failure | null;
   /** The highest destination whose work is in place. */
   readonly secured: DestinationState;
-  /** Where it could stop soonest. */
+  /** Where it could stop soonest. A download can be given up; any other step has to finish. */
   readonly nextDestination: DestinationState;
   /** Where it will come to rest. */
   readonly outlook: DestinationState;
   /** Where it would, if nothing failed. */
   readonly wanted: DestinationState;
+  /** Whether a target or a holder wants it above `secured`. */
+  readonly isAskedToRise: boolean;
   readonly isSettled: boolean;
 }
 
@@ -57,6 +59,7 @@ export class FeatureMachines {
     const link = (edge: Dependency): Link => ({ node: this.#node(edge.name), edge });
     this.#nodes.values().forEach((node, rank) => {
       node.rank = rank;
+      node.isBundle = graph.bundles.has(node.name);
       node.dependencies = graph.dependenciesOf(node.name).map(link);
       node.dependants = graph.dependantsOf(node.name).map(link);
       this.#dirty.add(node);
@@ -125,9 +128,10 @@ export class FeatureMachines {
       state,
       error,
       secured,
-      nextDestination: leg?.to ?? secured,
+      nextDestination: leg && state !== 'Downloading' ? leg.to : secured,
       outlook: node.outlook,
       wanted: node.wanted,
+      isAskedToRise: node.isAskedToRise,
       isSettled,
     };
   }

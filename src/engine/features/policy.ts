@@ -45,11 +45,21 @@ export const policySchema = z.strictObject({
   additionalPluginMetadataKeys: listOf(nameSchema).describe(
     "Descriptor keys to show in each feature's `metadata`.",
   ),
-  bundleOrigins: listOf(originSchema).describe('Stored only: this release downloads no bundles.'),
-  allowBundleCode: z.boolean().default(false).describe('Stored only: this release downloads no bundles.'),
+  bundleOrigins: listOf(originSchema).describe('Where bundles may be downloaded from, redirects included.'),
+  allowBundleCode: z
+    .boolean()
+    .default(false)
+    .describe("Whether a bundle's `Source/gameplay.js` may be loaded."),
 });
 
 export type Policy = z.output<typeof policySchema>;
+
+/** An entry counts by its origin alone, however it is spelt: `HTTPS://cdn.example.com:443/` will do. */
+export function allowsBundleFrom({ bundleOrigins }: Policy, url: URL): boolean {
+  return (
+    /^https?:$/.test(url.protocol) && bundleOrigins.some((entry) => new URL(entry).origin === url.origin)
+  );
+}
 
 export interface PolicySources {
   readonly rules: Policy['rules'];

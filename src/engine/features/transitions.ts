@@ -1,6 +1,7 @@
+import type { Failure } from '../kernel/result.js';
 import type { DestinationState, ErrorState, FeatureState, TransitionState } from './states.js';
 
-/** The way from one destination state to its neighbour. A machine that starts a leg finishes it or fails. */
+/** The way from one destination state to its neighbour. Only a download may be left without finishing or failing. */
 export interface Leg {
   readonly through: readonly TransitionState[];
   readonly to: DestinationState;
@@ -8,7 +9,7 @@ export interface Leg {
 
 type ByState<State extends FeatureState, Value> = Readonly<Partial<Record<State, Value>>>;
 
-export const LEGS_UP: ByState<DestinationState, Leg> = {
+const LEGS_UP: ByState<DestinationState, Leg> = {
   Uninstalled: { through: [], to: 'UnknownStatus' },
   Terminal: { through: [], to: 'UnknownStatus' },
   UnknownStatus: { through: ['CheckingStatus'], to: 'StatusKnown' },
@@ -18,7 +19,7 @@ export const LEGS_UP: ByState<DestinationState, Leg> = {
   Loaded: { through: ['ActivatingDependencies', 'Activating'], to: 'Active' },
 };
 
-export const LEGS_DOWN: ByState<DestinationState, Leg> = {
+const LEGS_DOWN: ByState<DestinationState, Leg> = {
   Active: { through: ['Deactivating', 'DeactivatingDependencies'], to: 'Loaded' },
   Loaded: { through: ['Unloading'], to: 'Registered' },
   Registered: { through: ['Unregistering', 'Unmounting'], to: 'Installed' },
@@ -26,6 +27,35 @@ export const LEGS_DOWN: ByState<DestinationState, Leg> = {
   StatusKnown: { through: [], to: 'Terminal' },
   UnknownStatus: { through: [], to: 'Terminal' },
 };
+
+const UNINSTALL: Leg = { through: ['Uninstalling'], to: 'Uninstalled' };
+
+const BUNDLE_LEGS_UP: typeof LEGS_UP = {
+  ...LEGS_UP,
+  StatusKnown: { through: ['Downloading'], to: 'Installed' },
+};
+
+const LEGS_TO_UNINSTALLED: typeof LEGS_DOWN = {
+  ...LEGS_DOWN,
+  StatusKnown: UNINSTALL,
+  UnknownStatus: UNINSTALL,
+  Terminal: UNINSTALL,
+};
+
+export function legUp(from: DestinationState, isBundle: boolean): Leg | undefined {
+  return (isBundle ? BUNDLE_LEGS_UP : LEGS_UP)[from];
+}
+
+/** The ladder forks at the bottom. A feature of the project has nothing to uninstall, and passes through. */
+export function legDown(from: DestinationState, aim: DestinationState): Leg | undefined {
+  return (aim === 'Uninstalled' ? LEGS_TO_UNINSTALLED : LEGS_DOWN)[from];
+}
+
+/** What a host reports for a download that it stopped on purpose. The machine turns back with no error. */
+export const ABANDONED: Failure = { code: 'abandoned', message: 'The download is no longer wanted.' };
+
+/** The code of a download that could not begin. */
+export const BUNDLE_UNAVAILABLE = 'bundle_unavailable';
 
 /** How a step can fail: where the machine then rests, where a retry starts, and how it backs out. */
 export interface Setback {
@@ -40,9 +70,16 @@ const ACTIVATION_SETBACK: Setback = {
   backOutThrough: ['DeactivatingDependencies'],
 };
 
-/** Only steps on the way up can fail; teardown always goes on. */
-export const WORK_SETBACKS: ByState<FeatureState, Setback> = {
+const DOWNLOAD_SETBACK: Setback = {
+  restsIn: 'ErrorManagingData',
+  retryFrom: 'Downloading',
+  backOutThrough: [],
+};
+
+/** Teardown always goes on. The one step down that can fail is the last, which deletes a bundle's files. */
+const WORK_SETBACKS: ByState<FeatureState, Setback> = {
   CheckingStatus: { restsIn: 'ErrorCheckingStatus', retryFrom: 'CheckingStatus', backOutThrough: [] },
+  Downloading: DOWNLOAD_SETBACK,
   Mounting: { restsIn: 'ErrorMounting', retryFrom: 'Mounting', backOutThrough: ['Unmounting'] },
   Registering: {
     restsIn: 'ErrorRegistering',
@@ -52,7 +89,13 @@ export const WORK_SETBACKS: ByState<FeatureState, Setback> = {
   Loading: { restsIn: 'ErrorLoading', retryFrom: 'Loading', backOutThrough: ['Unloading'] },
   Activating: ACTIVATION_SETBACK,
   Active: ACTIVATION_SETBACK,
+  Uninstalling: { restsIn: 'ErrorUninstalling', retryFrom: 'Uninstalling', backOutThrough: [] },
 };
+
+export function setbackOf(state: FeatureState, { code }: Failure): Setback | undefined {
+  const isUnavailable = state === 'Downloading' && code === BUNDLE_UNAVAILABLE;
+  return isUnavailable ? { ...DOWNLOAD_SETBACK, restsIn: 'ErrorUnavailable' } : WORK_SETBACKS[state];
+}
 
 /** The steps that start only once the dependencies have risen, and what happens when one cannot. */
 export const DEPENDENCY_SETBACKS: ByState<FeatureState, Setback> = {
@@ -72,6 +115,7 @@ export const DEPENDENCY_SETBACKS: ByState<FeatureState, Setback> = {
 /** The states in which a machine waits until its host reports that the work is done. */
 export const WORKING_STATES = [
   'CheckingStatus',
+  'Downloading',
   'Mounting',
   'Registering',
   'Loading',
@@ -82,6 +126,7 @@ export const WORKING_STATES = [
   'Unregistering',
   'Releasing',
   'Terminal',
+  'Uninstalling',
 ] as const satisfies readonly FeatureState[];
 
 export type WorkingState = (typeof WORKING_STATES)[number];

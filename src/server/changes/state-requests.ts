@@ -80,8 +80,9 @@ export class StateRequests {
     return unwrap(arrival);
   }
 
-  refuseUninstall(call: StateRequest): never {
-    const { name } = this.catalog.require(call.params.name);
+  requireBundle(call: StateRequest): void {
+    const { name, bundle } = this.catalog.require(call.params.name);
+    if (bundle) return;
     throw refusal(
       'not_a_bundle',
       `${name} is part of the project, so it has no downloaded data to delete. Use release or terminate.`,
@@ -105,8 +106,8 @@ export class StateRequests {
 
   /** A fall that the policy or a rescan forces is not the target's doing, and cannot be cancelled. */
   #stoppingPoint(feature: string): Exclude<Wish, 'cancel'> | undefined {
-    const { isSettled, nextDestination } = this.runner.machines.status(feature);
-    return isSettled || this.ceilings.of(feature) !== 'Active'
+    const { state, isSettled, nextDestination } = this.runner.machines.status(feature);
+    return isSettled || (this.ceilings.of(feature) !== 'Active' && state !== 'Downloading')
       ? undefined
       : { bound: 'exactly', state: nextDestination };
   }

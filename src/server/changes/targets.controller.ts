@@ -56,8 +56,9 @@ export class TargetsController {
   }
 
   @Serves(routes.uninstall)
-  uninstall(@Incoming() call: LowerCall): never {
-    this.requests.refuseUninstall(call);
+  uninstall(@Incoming() call: LowerCall): Answer {
+    this.requests.requireBundle(call);
+    return this.#ask(call, { bound: 'atMost', state: 'Uninstalled' });
   }
 
   @Serves(routes.cancel)

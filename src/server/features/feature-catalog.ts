@@ -1,10 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { failureOf } from '../../content/diagnostics.js';
+import { resolveReferences } from '../../content/discovery/descriptor.js';
 import { ContentLibrary } from '../../content/library.js';
 import type { FeaturePlugin } from '../../content/types.js';
 import { FeatureGraph } from '../../engine/features/graph.js';
 import { NameMap } from '../../engine/kernel/name-map.js';
-import { didYouMean, foldName } from '../../engine/kernel/names.js';
+import { compareNames, didYouMean, foldName } from '../../engine/kernel/names.js';
 import type { Failure } from '../../engine/kernel/result.js';
 import { Emitter } from '../../engine/kernel/emitter.js';
 import { refusal } from '../platform/errors.js';
@@ -65,6 +66,20 @@ export class FeatureCatalog {
     this.#list(features, graphOf(features));
   }
 
+  /** Lists these bundles as the library has them, unlists those that it lacks, and leaves other descriptors as they are. */
+  adoptBundles(names: readonly string[]): Failure | undefined {
+    const listed = new NameMap(this.#byName);
+    const wanted = new Set(names);
+    for (const name of names) listed.delete(name);
+    for (const plugin of this.library.features)
+      if (plugin.bundle && wanted.has(plugin.name)) listed.set(plugin.name, plugin);
+    const plugins = listed
+      .values()
+      .map((plugin) => ({ ...plugin, ...resolveReferences(plugin.references, listed) }))
+      .sort((first, second) => compareNames(first.name, second.name));
+    return this.#listUnlessStale(plugins, names.join(', '));
+  }
+
   /** Makes the next status check read the descriptor from disk. */
   forgetScan(name: string): void {
     this.#justScanned.delete(name);
@@ -72,7 +87,7 @@ export class FeatureCatalog {
 
   /** Reads one feature's descriptor, and leaves the others as they are listed. */
   async checkStatus(name: string): Promise<Failure | undefined> {
-    if (this.#justScanned.delete(name)) return this.find(name)?.failure;
+    if (this.#justScanned.delete(name) || this.find(name)?.bundle) return this.find(name)?.failure;
     this.#rereading ??= this.library.rescan({ keepList: true }).finally(() => (this.#rereading = undefined));
     const scan = await this.#rereading;
     if (!scan.ok) return failureOf(scan.error);
@@ -80,6 +95,11 @@ export class FeatureCatalog {
     const fresh = this.library.features.find((plugin) => plugin.name === name);
     if (!fresh) return { code: 'plugin_missing', message: `${name} is no longer in the project.` };
     const plugins = this.#plugins.map((plugin) => (plugin.name === name ? fresh : plugin));
+    return this.#listUnlessStale(plugins, name) ?? fresh.failure;
+  }
+
+  /** The library has broken its own cycles, so one that is left comes of mixing old descriptors with new. */
+  #listUnlessStale(plugins: readonly FeaturePlugin[], name: string): Failure | undefined {
     let graph: FeatureGraph;
     try {
       graph = graphOf(plugins);
@@ -90,7 +110,7 @@ export class FeatureCatalog {
       };
     }
     this.#list(plugins, graph);
-    return fresh.failure;
+    return undefined;
   }
 
   #list(plugins: readonly FeaturePlugin[], graph: FeatureGraph): void {
@@ -105,6 +125,10 @@ export class FeatureCatalog {
 /** A failed descriptor holds nothing, which is also what breaks a cycle. */
 function graphOf(plugins: readonly FeaturePlugin[]): FeatureGraph {
   return new FeatureGraph(
-    plugins.map(({ name, dependencies, failure }) => ({ name, dependencies: failure ? [] : dependencies })),
+    plugins.map(({ name, dependencies, failure, bundle }) => ({
+      name,
+      dependencies: failure ? [] : dependencies,
+      isBundle: bundle !== undefined,
+    })),
   );
 }

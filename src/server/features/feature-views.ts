@@ -99,6 +99,7 @@ export class FeatureViews {
       warnings: [...plugin.warnings, ...this.library.warningsOf(name)].map(formatDiagnostic),
       worldErrors: this.#worldErrorsOf(name),
       error,
+      ...(plugin.bundle && { bundle: plugin.bundle }),
     };
   }
 }

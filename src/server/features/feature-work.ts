@@ -10,6 +10,12 @@ import { Pausers } from './pausers.js';
 
 type Outcome = Promise<Failure | undefined | void>;
 
+/** The steps that only a bundle has work for. */
+export interface BundleWork {
+  download(feature: string): Outcome;
+  uninstall(feature: string): Outcome;
+}
+
 interface LoadedActions {
   readonly all: readonly BoundAction[];
   /** Those whose types came with code. They register when the feature loads, and unregister when it unloads. */
@@ -21,9 +27,11 @@ interface LoadedActions {
 export class FeatureWork {
   readonly #registered = new Map<string, readonly BoundAction[]>();
   readonly #loaded = new Map<string, LoadedActions>();
+  #bundleWork: BundleWork | undefined;
 
   readonly #steps: Record<WorkingState, (feature: string) => Outcome> = {
     CheckingStatus: (feature) => this.#checkStatus(feature),
+    Downloading: async (feature) => this.#bundleWork?.download(feature),
     Mounting: (feature) => this.#mount(feature),
     Registering: (feature) => this.#register(feature),
     Loading: (feature) => this.#load(feature),
@@ -34,6 +42,7 @@ export class FeatureWork {
     Unregistering: (feature) => this.#unregister(feature),
     Releasing: (feature) => this.hooks.announce('releasing', feature),
     Terminal: (feature) => this.#terminate(feature),
+    Uninstalling: async (feature) => this.#bundleWork?.uninstall(feature),
   };
 
   constructor(
@@ -43,6 +52,10 @@ export class FeatureWork {
     private readonly pausers: Pausers,
     private readonly hooks: Hooks,
   ) {}
+
+  useForBundles(work: BundleWork): void {
+    this.#bundleWork = work;
+  }
 
   async perform(state: WorkingState, feature: string): Promise<Failure | undefined> {
     return (await this.#steps[state](feature)) ?? undefined;
@@ -71,7 +84,7 @@ export class FeatureWork {
   }
 
   async #load(feature: string): Outcome {
-    const loaded = await this.library.load(feature);
+    const loaded = await this.library.load(feature, this.policies.current.policy);
     if (!loaded.ok) return loaded.error;
     await this.hooks.announce('loading', feature);
     const all = this.library.actionsOf(feature);

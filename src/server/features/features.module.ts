@@ -24,12 +24,14 @@ const shared = [
   FeatureRunner,
   FeatureSteering,
   FeatureViews,
+  Hooks,
+  FeatureWork,
 ];
 
 @Module({
   imports: [EventsModule, PoliciesModule],
   controllers: [FeaturesController],
-  providers: [Hooks, FeatureWork, ...shared],
+  providers: shared,
   exports: shared,
 })
 export class FeaturesModule {}

@@ -2,6 +2,7 @@ import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { ContentLibrary } from '../../content/library.js';
 import type { ActionHookName, BoundAction, HookContext, ObserverEvent } from '../../engine/features/hooks.js';
 import { describeThrown, type Failure } from '../../engine/kernel/result.js';
+import type { ControlEvent } from '../../protocol/control-events.js';
 import { ControlLog } from '../events/control-log.js';
 import { Config } from '../platform/config.js';
 import { flagOf } from '../platform/limits.js';
@@ -39,11 +40,11 @@ export class Hooks implements OnApplicationBootstrap {
   }
 
   /** Tells the control stream, then each observer in the process. */
-  announce(event: Exclude<ObserverEvent, 'pause-changed'>, feature: string): Promise<void> {
+  announce(event: Exclude<ObserverEvent, 'pause-changed'>, feature: string, details?: object): Promise<void> {
     this.controlLog.emit({
       type: `observer.${event}`,
-      data: { feature, url: this.catalog.require(feature).url },
-    });
+      data: { feature, url: this.catalog.require(feature).url, ...details },
+    } as ControlEvent);
     return this.#callObservers(event, feature);
   }
 

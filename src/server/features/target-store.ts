@@ -44,7 +44,8 @@ export class TargetStore implements OnModuleInit {
   targetOf(name: string): DestinationState {
     const stored = this.#stored.get(foldName(name));
     if (stored) return stored.targetState;
-    const { enabled, initialState } = this.catalog.require(name);
+    const { enabled, initialState, bundle } = this.catalog.require(name);
+    if (bundle) return 'StatusKnown';
     return enabled ? initialState : 'Installed';
   }
 
@@ -57,6 +58,11 @@ export class TargetStore implements OnModuleInit {
       targetEntity,
       targets.map((target) => ({ ...target, feature: foldName(target.feature) })),
     );
+  }
+
+  /** For a target whose row has been deleted. */
+  forget(name: string): void {
+    this.#stored.delete(foldName(name));
   }
 
   /** For targets that have been committed. */

@@ -45,6 +45,12 @@ export const LIMITS = {
   maxStallSeconds: { byDefault: 10, meaning: 'time for which a world may hold up its worker thread' },
   maxWorkers: { byDefault: Math.max(1, availableParallelism() - 1), meaning: 'worker threads for worlds' },
   maxPausers: { byDefault: 100, meaning: 'pausers on one feature' },
+  maxBundles: { byDefault: 1000, meaning: 'bundles, and so downloads at once' },
+  maxBundleBytes: { byDefault: 256 * MIB, meaning: 'size of a bundle once unpacked' },
+  maxBundleEntries: { byDefault: 20_000, meaning: 'files and folders in a bundle' },
+  maxDownloadBytes: { byDefault: 300 * MIB, meaning: "size of a bundle's zip file" },
+  maxDownloadSeconds: { byDefault: 3600, meaning: 'time to download a bundle' },
+  maxDownloadIdleSeconds: { byDefault: 30, meaning: 'time for which a download may receive nothing' },
 } as const;
 
 export type LimitName = keyof typeof LIMITS;

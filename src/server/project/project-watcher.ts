@@ -2,6 +2,7 @@ import { basename, dirname, join, relative, sep } from 'node:path';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import type { FSWatcher } from 'chokidar';
 import { ContentLibrary } from '../../content/library.js';
+import { BundleFolders } from '../bundles/bundle-folders.js';
 import { FeatureCatalog } from '../features/feature-catalog.js';
 import { Config } from '../platform/config.js';
 import { Lifetime } from '../platform/lifetime.js';
@@ -27,6 +28,7 @@ export class ProjectWatcher implements OnApplicationBootstrap, OnModuleDestroy {
     private readonly log: Log,
     private readonly library: ContentLibrary,
     private readonly catalog: FeatureCatalog,
+    private readonly bundles: BundleFolders,
     private readonly rescanner: Rescanner,
   ) {}
 
@@ -38,6 +40,7 @@ export class ProjectWatcher implements OnApplicationBootstrap, OnModuleDestroy {
     this.#watcher = watch(roots, {
       ignoreInitial: true,
       ignored: (path, stats) => {
+        if (path === this.bundles.root) return true;
         if (!stats || roots.includes(path)) return false;
         return stats.isFile() ? !WATCHED_FILE.test(path) : UNWATCHED_FOLDER.test(basename(path));
       },

@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { BundlesModule } from '../bundles/bundles.module.js';
 import { EventsModule } from '../events/events.module.js';
 import { FeaturesModule } from '../features/features.module.js';
 import { ProjectWatcher } from './project-watcher.js';
@@ -6,7 +7,7 @@ import { ProjectController } from './project.controller.js';
 import { Rescanner } from './rescanner.js';
 
 @Module({
-  imports: [EventsModule, FeaturesModule],
+  imports: [EventsModule, FeaturesModule, BundlesModule],
   controllers: [ProjectController],
   providers: [Rescanner, ProjectWatcher],
 })

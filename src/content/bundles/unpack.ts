@@ -1,0 +1,83 @@
+import { isUtf8 } from 'node:buffer';
+import { createWriteStream } from 'node:fs';
+import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import yauzl, { type Entry, type ZipFile } from 'yauzl';
+import { quote } from '../../engine/kernel/findings.js';
+import { describeThrown } from '../../engine/kernel/result.js';
+import { BundleError } from './bundle-error.js';
+import { layOut, tooManyEntries, type NamedEntry } from './layout.js';
+
+const UTF8_FLAG = 0x800;
+const UNIX_TYPE_MASK = 0o170000;
+const UNIX_LINK = 0o120000;
+const DOS_FOLDER = 0x10;
+
+export interface Unpacking {
+  readonly feature: string;
+  readonly zipPath: string;
+  /** Must not exist yet. After a failure it is the caller's to delete. */
+  readonly folder: string;
+  readonly limits: { readonly maxBundleBytes: number; readonly maxBundleEntries: number };
+  readonly signal: AbortSignal;
+}
+
+interface ListedEntry extends NamedEntry {
+  readonly stored: Entry;
+}
+
+/** Writes a zipped plugin's files. Throws a `BundleError` for a fault of the zip, and the system's for the disk's. */
+export async function unpack(unpacking: Unpacking): Promise<void> {
+  let zip: ZipFile | undefined;
+  try {
+    // With sizes validated, an entry that inflates past what it declares fails there and then.
+    const options = { autoClose: false, decodeStrings: false, validateEntrySizes: true };
+    zip = await yauzl.openPromise(unpacking.zipPath, options);
+    await writeFiles(zip, unpacking);
+  } catch (thrown) {
+    if (thrown instanceof BundleError || (thrown instanceof Error && 'syscall' in thrown)) throw thrown;
+    throw new BundleError('invalid_bundle', `The file is not a sound zip: ${describeThrown(thrown)}`);
+  } finally {
+    zip?.close();
+  }
+}
+
+async function writeFiles(zip: ZipFile, { feature, folder, limits, signal }: Unpacking): Promise<void> {
+  if (zip.entryCount > limits.maxBundleEntries) throw tooManyEntries(limits.maxBundleEntries);
+  const entries: ListedEntry[] = [];
+  for await (const stored of zip.eachEntry()) entries.push(describe(stored));
+  const { files, folders } = layOut(feature, entries, limits.maxBundleEntries);
+  const bytes = files.reduce((sum, { entry }) => sum + entry.stored.uncompressedSize, 0);
+  if (bytes > limits.maxBundleBytes) {
+    throw new BundleError(
+      'bundle_too_large',
+      `The zip unpacks to ${bytes} bytes, over the limit of ${limits.maxBundleBytes} (--max-bundle-bytes).`,
+    );
+  }
+  const sealed = files.find(({ entry }) => !entry.stored.canDecodeFileData())?.entry.name;
+  if (sealed !== undefined) {
+    throw new BundleError(
+      'invalid_bundle',
+      `The entry ${quote(sealed)} is encrypted, or compressed with something other than Deflate. Make a plain zip.`,
+    );
+  }
+
+  for (const path of ['', ...folders]) await mkdir(join(folder, path), { recursive: true });
+  for (const { entry, segments } of files) {
+    const contents = await zip.openReadStreamPromise(entry.stored);
+    // Flushed, because a folder that is in place after a power cut is taken to be whole.
+    const file = createWriteStream(join(folder, ...segments), { flags: 'wx', flush: true });
+    await pipeline(contents, file, { signal });
+  }
+}
+
+function describe(stored: Entry): ListedEntry {
+  const { fileNameRaw, extraFields, externalFileAttributes: attributes } = stored;
+  // macOS writes names in UTF-8 without saying so.
+  const flags = stored.generalPurposeBitFlag | (isUtf8(fileNameRaw) ? UTF8_FLAG : 0);
+  const name = yauzl.getFileNameLowLevel(flags, fileNameRaw, extraFields, true);
+  if (((attributes >>> 16) & UNIX_TYPE_MASK) === UNIX_LINK) return { name, kind: 'link', stored };
+  const isFolder = /[\\/]$/.test(name) || (attributes & DOS_FOLDER) !== 0;
+  return { name, kind: isFolder ? 'folder' : 'file', stored };
+}
