@@ -14,6 +14,7 @@ const ENGINE_LAYERS = [
   ['targeting'],
   ['abilities'],
   ['features'],
+  ['fleet'],
   ['actions'],
   ['world'],
 ];

@@ -8,6 +8,8 @@ import {
   failureSchema,
   featureStateSchema,
   pauserSchema,
+  killSwitchSchema,
+  scopeSchema,
 } from './features.js';
 import { storedPolicySchema } from './policy.js';
 import { rescanSchema } from './project.js';
@@ -36,10 +38,11 @@ export const CONTROL_EVENTS = {
       feature: z.string(),
       from: destinationStateSchema,
       to: destinationStateSchema,
+      scope: scopeSchema,
       by: z.string().describe('`project` when a target that follows its descriptor moved with it.'),
       reason: z.string().nullable(),
     })
-    .describe('A feature has a new target.'),
+    .describe('A feature has a new target or scope.'),
   'feature.hook-failed': z
     .object({ feature: z.string(), error: failureSchema })
     .describe('An observer, or an action on the way down, threw or ran out of time. The machine went on.'),
@@ -54,6 +57,10 @@ export const CONTROL_EVENTS = {
     })
     .describe("A feature's pausers changed, or began to hold it up."),
   'change.stored': changeSchema,
+  'kill-switch.engaged': killSwitchSchema.extend({ feature: z.string() }).describe('A kill switch was set.'),
+  'kill-switch.lifted': z
+    .object({ feature: z.string(), by: z.string() })
+    .describe('A kill switch was lifted.'),
   'policy.changed': z
     .object({ policy: storedPolicySchema, by: z.string() })
     .describe('The policy was replaced.'),

@@ -10,10 +10,22 @@ const LONGEST_PAUSE_SECONDS = 86_400;
 export const featureStateSchema = z.enum(FEATURE_STATES).meta({ id: 'FeatureState' });
 export const destinationStateSchema = z.enum(DESTINATION_STATES).meta({ id: 'DestinationState' });
 export const failureSchema = z.object({ code: z.string(), message: z.string() }).meta({ id: 'Failure' });
-export const scopeSchema = z
-  .record(z.string(), z.unknown())
+
+const selectorSchema = z.object({
+  labels: z.record(z.string(), z.array(z.string())).optional(),
+  percent: z.number().optional(),
+});
+
+export const scopeSchema = selectorSchema
+  .extend({ anyOf: z.array(selectorSchema).optional() })
   .nullable()
   .describe('Null: the target applies everywhere.');
+
+export const killSwitchSchema = z
+  .object({ reason: z.string(), unload: z.boolean(), by: z.string(), at: z.iso.datetime() })
+  .meta({ id: 'KillSwitch' });
+
+export type KillSwitch = z.output<typeof killSwitchSchema>;
 
 export const pauserSchema = documented('Pauser', z.object({ tag: z.string(), timeoutSeconds: z.number() }), {
   tag: 'save-scores',
@@ -54,6 +66,9 @@ export const featureSchema = documented(
     actions: z.array(z.looseObject({ type: z.string() })).describe('Empty until it is registered.'),
     metadata: z.record(z.string(), z.unknown()),
     scope: scopeSchema,
+    killSwitch: killSwitchSchema
+      .nullable()
+      .describe('Its own. That of a dependency shows in `deniedReason`.'),
     warnings: z.array(z.string()),
     worldErrors: z.array(z.object({ world: z.string(), error: failureSchema })),
     error: failureSchema.nullable(),
@@ -81,6 +96,7 @@ export const featureSchema = documented(
     actions: [{ type: 'External', class: 'GameFeatureAction_AudioActionBase', properties: {} }],
     metadata: { Season: 'Winter' },
     scope: null,
+    killSwitch: null,
     warnings: [],
     worldErrors: [],
     error: null,

@@ -4,7 +4,7 @@ import { exampleOf } from './route.js';
 
 export const DEFAULT_PAGE_SIZE = 500;
 const LARGEST_PAGE_SIZE = 10_000;
-const LONGEST_SETTLE_WAIT_SECONDS = 300;
+export const LONGEST_SETTLE_WAIT_SECONDS = 300;
 const MOST_FILTER_ENTRIES = 1000;
 
 export const limitSchema = z.coerce

@@ -25,6 +25,8 @@ export interface Route {
   /** Without one, the answer is 204. */
   readonly reply?: z.ZodType;
   readonly creates?: true;
+  /** Creates, but answers 200 to a dry run. */
+  readonly rehearses?: true;
   /** Answers 202 when its `wait` runs out first. */
   readonly waits?: true;
   /** Carries an `ETag` and, if it is a write, honours `If-Match`. */

@@ -2,6 +2,7 @@ import { bundleRoutes } from './bundles.js';
 import { changeRoutes } from './changes.js';
 import { featureRoutes } from './features.js';
 import { keyRoutes } from './keys.js';
+import { killSwitchRoutes } from './kill-switch.js';
 import { operationRoutes } from './operations.js';
 import { policyRoutes } from './policy.js';
 import { projectRoutes } from './project.js';
@@ -19,7 +20,7 @@ import { worldRoutes } from './worlds/worlds.js';
 
 const groups = {
   Features: featureRoutes,
-  Targets: targetRoutes,
+  Targets: { ...targetRoutes, ...killSwitchRoutes },
   Changes: changeRoutes,
   Events: streamRoutes,
   Worlds: { ...worldRoutes, ...worldStateRoutes },

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { scopeRequestSchema } from '../engine/features/scope.js';
 import { BUILT_IN_STATES } from '../engine/features/states.js';
 import { caselessEnum } from '../engine/kernel/schemas.js';
 import {
@@ -10,18 +11,24 @@ import {
 import { flagSchema, settleQuerySchema } from './queries.js';
 import { documented, exampleOf, type Route } from './route.js';
 
-const reasonSchema = z.strictObject({
+export const reasonSchema = z.strictObject({
   reason: z.string().max(1000).optional().describe('Kept in the audit trail.'),
 });
 
-const loweringSchema = reasonSchema.extend({
+export const scopeField = {
+  scope: scopeRequestSchema
+    .nullish()
+    .describe('Who gets a target of Active; the others stay at Loaded. Leaving it out clears it.'),
+};
+
+export const loweringSchema = reasonSchema.extend({
   cascade: z
     .boolean()
     .optional()
     .describe('Also lower the targets of the features that need this one, each just far enough.'),
 });
 
-const planSchema = documented(
+export const planSchema = documented(
   'Plan',
   z.object({
     plan: z.array(z.object({ feature: z.string(), from: featureStateSchema, to: destinationStateSchema })),
@@ -36,13 +43,15 @@ const planSchema = documented(
 
 export type Plan = z.output<typeof planSchema>;
 
+export const stateQuerySchema = settleQuerySchema.extend({
+  dryRun: flagSchema.describe('Store nothing, and answer with what would move, in order of arrival.'),
+});
+
 const stateRequest = {
   method: 'POST',
   role: 'operator',
   params: featureParamsSchema,
-  query: settleQuerySchema.extend({
-    dryRun: flagSchema.describe('Store nothing, and answer with what would move, in order of arrival.'),
-  }),
+  query: stateQuerySchema,
   reply: z.union([featureSchema, planSchema]).meta({ examples: [exampleOf(featureSchema)] }),
   waits: true,
   versioned: true,
@@ -52,14 +61,14 @@ const raising = {
   ...stateRequest,
   description: 'Never lowers the target.',
   body: documented('RaiseRequest', reasonSchema, { reason: 'The season starts' }),
-  errors: ['policy_denied', 'superseded', 'transition_failed'],
+  errors: ['policy_denied', 'rollout_in_progress', 'superseded', 'transition_failed'],
 } as const;
 
 const lowering = {
   ...stateRequest,
   description: 'Never raises the target.',
   body: documented('LowerRequest', loweringSchema, { cascade: false, reason: 'The season is over' }),
-  errors: ['feature_in_use', 'superseded', 'transition_failed'],
+  errors: ['feature_in_use', 'rollout_in_progress', 'superseded', 'transition_failed'],
 } as const;
 
 export const targetRoutes = {
@@ -72,13 +81,18 @@ export const targetRoutes = {
       'Stores the target, then waits for the feature and its dependencies to get there. A failed step is tried again.',
     body: documented(
       'TargetStateRequest',
-      loweringSchema.extend({ targetState: caselessEnum(BUILT_IN_STATES) }),
+      loweringSchema
+        .extend({ targetState: caselessEnum(BUILT_IN_STATES), ...scopeField })
+        .refine(({ targetState, scope }) => !scope || targetState === 'Active', {
+          path: ['scope'],
+          error: 'Only a target of Active takes a scope.',
+        }),
       {
         targetState: 'Active',
         reason: 'The season starts',
       },
     ),
-    errors: ['feature_in_use', 'policy_denied', 'superseded', 'transition_failed'],
+    errors: ['feature_in_use', 'policy_denied', 'rollout_in_progress', 'superseded', 'transition_failed'],
   },
   register: {
     ...raising,
@@ -86,7 +100,12 @@ export const targetRoutes = {
     summary: 'Raise the target to at least Registered',
   },
   load: { ...raising, path: '/v1/features/{name}/load', summary: 'Raise the target to at least Loaded' },
-  activate: { ...raising, path: '/v1/features/{name}/activate', summary: 'Raise the target to Active' },
+  activate: {
+    ...raising,
+    path: '/v1/features/{name}/activate',
+    summary: 'Raise the target to Active',
+    body: documented('ActivateRequest', reasonSchema.extend(scopeField), { reason: 'The season starts' }),
+  },
   deactivate: {
     ...lowering,
     path: '/v1/features/{name}/deactivate',
@@ -121,6 +140,6 @@ export const targetRoutes = {
     description:
       'That state becomes the target. It is not a rollback, and a feature at rest does not change. A download is given up, which leaves StatusKnown.',
     body: documented('CancelRequest', loweringSchema, { reason: 'Wrong feature' }),
-    errors: ['feature_in_use', 'superseded', 'transition_failed'],
+    errors: ['feature_in_use', 'rollout_in_progress', 'superseded', 'transition_failed'],
   },
 } as const satisfies Record<string, Route>;

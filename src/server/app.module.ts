@@ -7,6 +7,7 @@ import { changeEntity, changeFeatureEntity } from './changes/change-store.js';
 import { ChangesModule } from './changes/changes.module.js';
 import { ComponentsModule } from './components/components.module.js';
 import { controlEpochEntity, controlEventEntity } from './events/control-store.js';
+import { killSwitchEntity } from './features/kill-switch-store.js';
 import { pauserEntity } from './features/pauser-entity.js';
 import { targetEntity } from './features/target-store.js';
 import { keyEntity } from './platform/auth/key-store.js';
@@ -27,6 +28,7 @@ export const ENTITIES: EntitySchema[] = [
   targetEntity,
   pauserEntity,
   bundleEntity,
+  killSwitchEntity,
   changeEntity,
   changeFeatureEntity,
   worldEntity,

@@ -1,3 +1,4 @@
+import { isInScope } from '../features/scope.js';
 import { NameMap } from '../kernel/name-map.js';
 import type { Failure } from '../kernel/result.js';
 import { planActions, sidesOf, type ActionPlan, type Applicant } from './action-plans.js';
@@ -25,7 +26,10 @@ export class Reconciler {
   #hasResumed = false;
   situation: Situation = QUIET_SITUATION;
 
-  constructor(private readonly layers: ActionLayers) {
+  constructor(
+    private readonly worldId: string,
+    private readonly layers: ActionLayers,
+  ) {
     this.#applications = new Applications(layers);
     const { header, definitions } = layers.kernel;
     definitions.addAuditor(() => {
@@ -135,9 +139,11 @@ export class Reconciler {
   }
 
   #wantedWith(experience: Experience | undefined): NameMap<LiveFeature> {
+    const member = { id: this.worldId, labels: this.layers.kernel.header.settings.labels };
     return withActivated(
       this.situation,
-      ({ name, isEverywhere }) => isEverywhere || (experience?.features.includes(name) ?? false),
+      ({ name, isEverywhere, scope = null }) =>
+        (isEverywhere && isInScope(scope, name, member)) || (experience?.features.includes(name) ?? false),
     );
   }
 

@@ -1,11 +1,13 @@
+import type { Scope } from '../features/scope.js';
 import { NameMap } from '../kernel/name-map.js';
 import type { Sides } from './action-plans.js';
 
 /** A feature whose machine has got far enough for worlds to apply it. */
 export interface LiveFeature {
   readonly name: string;
-  /** Whether its own target puts it in every world. */
+  /** Whether its own target puts it in every world of its scope. */
   readonly isEverywhere: boolean;
+  readonly scope?: Scope | null | undefined;
   /** Whether a world that no longer needs it must keep it for now, as it must for a pauser. */
   readonly lingers: boolean;
   /** Changes with each request for it, so that a world in which it failed tries again. */

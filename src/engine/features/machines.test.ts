@@ -1,9 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { mapResult } from '../kernel/result.js';
 import { FeatureGraph } from './graph.js';
 import { FeatureMachines } from './machines.js';
 import { decideDenials } from './policy.js';
-import { planTargets } from './target-request.js';
+import { planTargets, statesOf } from './target-request.js';
 import { hasWork } from './transitions.js';
 
 // The ladder and the holds are written out again here, so that the tables are checked and not trusted.
@@ -79,13 +80,13 @@ class Host {
     this.machines.setTarget(name, target);
   }
 
-  plan(request) {
+  plan({ cascade, ...request }) {
     const facts = {
       graph: this.graph,
-      targetOf: (name) => this.targets.get(name),
+      targetOf: (name) => ({ targetState: this.targets.get(name), scope: null }),
       denialOf: (name) => this.denials.get(name),
     };
-    return planTargets(request, facts);
+    return mapResult(planTargets([request], facts, cascade), statesOf);
   }
 
   request(feature, state, { bound = 'exactly', cascade = true } = {}) {

@@ -79,6 +79,11 @@ export function decideDenials(
     const reason = judge(feature);
     if (reason !== undefined) denials.set(feature.name, reason);
   }
+  return spreadDenials(denials, graph);
+}
+
+/** Adds every feature that requires a denied one. */
+export function spreadDenials(denials: NameMap<string>, graph: FeatureGraph): NameMap<string> {
   for (const [denied, reason] of Array.from(denials)) {
     for (const name of graph.withDependants([denied], (edge) => !edge.optional && !denials.has(edge.name))) {
       if (name !== denied) denials.set(name, `it needs ${denied}, which is denied: ${reason}`);

@@ -32,7 +32,7 @@ export function createLayers(id: string, kernel: Kernel): WorldLayers {
   };
   const layers: WorldLayers = {
     ...actions,
-    reconciler: new Reconciler(actions),
+    reconciler: new Reconciler(id, actions),
     describe: () => describeWorld(id, layers),
   };
   return layers;

@@ -112,6 +112,7 @@ function successResponses(route: Route, schemas: SchemaCollector): JsonObject {
   };
   return {
     [status]: { description: route.creates ? 'Created' : 'Done', headers, content },
+    ...(route.rehearses && { 200: { description: 'What a dry run would move', content } }),
     ...(route.waits && { 202: { description: 'Stored, and still moving', headers, content } }),
   };
 }

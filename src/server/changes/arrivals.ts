@@ -42,8 +42,9 @@ export class Arrivals {
 
     const outcome = (): Arrival | undefined => {
       this.catalog.require(feature);
-      const targetState = this.targets.targetOf(feature);
-      if (resolveTarget(request, targetState) !== targetState) {
+      const target = this.targets.get(feature);
+      const { targetState } = target;
+      if (resolveTarget(request, target).targetState !== targetState) {
         return refuse(
           'superseded',
           `A newer request set the target of ${feature} to ${targetState} before this one arrived.`,

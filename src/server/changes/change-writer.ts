@@ -1,20 +1,19 @@
 import { Injectable } from '@nestjs/common';
-import type { DestinationState } from '../../engine/features/states.js';
+import { areSameTarget, type Target, type TargetRequest } from '../../engine/features/target-request.js';
 import type { Change } from '../../protocol/changes.js';
 import type { ControlEvent } from '../../protocol/control-events.js';
-import type { ControlWrite } from '../events/control-log.js';
+import type { ControlEdit, ControlWrite } from '../events/control-log.js';
 import { FeatureSteering } from '../features/feature-steering.js';
-import { TargetStore } from '../features/target-store.js';
+import { TargetStore, type StoredTarget } from '../features/target-store.js';
 import { ChangeStore } from './change-store.js';
 
 export interface TargetEdit {
-  /** The feature that was asked for. The other targets are what the request cascaded to. */
-  readonly asked: string;
-  /** Whether its target stops following the descriptor even if it does not move. */
-  readonly pins: boolean;
-  readonly targets: ReadonlyMap<string, DestinationState>;
+  /** What was asked for. The other targets are what it cascaded to. */
+  readonly requests: readonly TargetRequest[];
+  readonly targets: ReadonlyMap<string, Target>;
   readonly by: string;
-  readonly reason: string | null;
+  readonly reason: string | null | undefined;
+  readonly reverts?: string | undefined;
 }
 
 /** The one way to move a target: the targets, their change and its events, as a single write. */
@@ -26,49 +25,69 @@ export class ChangeWriter {
     private readonly changes: ChangeStore,
   ) {}
 
-  prepare({ asked, pins, targets, by, reason }: TargetEdit): Omit<ControlWrite<never>, 'answer'> {
-    const moves = Array.from(targets, ([feature, to]) => ({
-      feature,
-      from: this.targets.targetOf(feature),
-      to,
-    })).filter(({ from, to }) => from !== to);
-    const id = moves.length > 0 ? this.changes.takeId() : 0;
-    const rows = moves.map(({ feature, to }) => ({ feature, targetState: to, revision: id }));
-    if (pins && !this.targets.isStored(asked) && !moves.some(({ feature }) => feature === asked)) {
-      rows.push({ feature: asked, targetState: this.targets.targetOf(asked), revision: 0 });
-    }
-    const apply = (): void => {
-      this.targets.remember(rows);
-      this.steering.followTargets(targets.keys(), asked);
-    };
-    if (moves.length === 0)
-      return rows.length === 0
-        ? { apply }
-        : { apply, store: (transaction) => this.targets.store(transaction, rows) };
+  /** Stores a change only if a target moves, and lists only those that do. */
+  prepare(edit: TargetEdit): ControlWrite<Change | undefined> {
+    const moved = this.#movedBy(edit);
+    return moved.size > 0 ? this.record(edit, moved) : { ...this.#retarget(edit, 0), answer: undefined };
+  }
 
-    const side = (end: 'from' | 'to'): Change['after'] =>
-      Object.fromEntries(moves.map((move) => [move.feature, { targetState: move[end], scope: null }]));
+  /** Stores a change that lists all of `listed`, moved or not. */
+  record(edit: TargetEdit, listed = edit.targets): ControlWrite<Change> {
+    const { by, reason = null, reverts } = edit;
+    const id = this.changes.takeId();
     const change: Change = {
       id: String(id),
       at: new Date().toISOString(),
       by,
       reason,
-      before: side('from'),
-      after: side('to'),
+      before: Object.fromEntries(Array.from(listed.keys(), (name) => [name, this.targets.get(name)])),
+      after: Object.fromEntries(listed),
+      ...(reverts !== undefined && { reverts }),
     };
+    const moves = Array.from(this.#movedBy(edit), ([feature, { targetState: to, scope }]): ControlEvent => ({
+      type: 'feature.target-changed',
+      data: { feature, from: this.targets.targetOf(feature), to, scope, by, reason },
+    }));
+    const { store, apply } = this.#retarget(edit, id);
     return {
-      events: [
-        ...moves.map((move): ControlEvent => ({
-          type: 'feature.target-changed',
-          data: { ...move, by, reason },
-        })),
-        { type: 'change.stored', data: change },
-      ],
+      answer: change,
+      events: [...moves, { type: 'change.stored', data: change }],
       store: async (transaction) => {
-        await this.targets.store(transaction, rows);
+        await store?.(transaction);
         await this.changes.store(transaction, change);
       },
       apply,
+    };
+  }
+
+  /** Puts targets back for a schedule or a rollout. Nothing refuses that: holders and denials act on the machines. */
+  restore(
+    targets: ReadonlyMap<string, Target>,
+    by: string,
+    reason: string,
+  ): ControlWrite<Change | undefined> {
+    return this.prepare({ requests: [], targets, by, reason });
+  }
+
+  #movedBy({ targets }: TargetEdit): Map<string, Target> {
+    return new Map([...targets].filter(([feature, to]) => !areSameTarget(this.targets.get(feature), to)));
+  }
+
+  #retarget(edit: TargetEdit, revision: number): ControlEdit {
+    const moved = this.#movedBy(edit);
+    const rows: StoredTarget[] = Array.from(moved, ([feature, to]) => ({ feature, ...to, revision }));
+    // A target that was asked for stops following the descriptor, even if it did not move.
+    for (const { feature, state } of edit.requests) {
+      if (!moved.has(feature) && !this.targets.isStored(feature) && this.targets.targetOf(feature) === state)
+        rows.push({ feature, ...this.targets.get(feature), revision: 0 });
+    }
+    const asked = edit.requests.map(({ feature }) => feature);
+    return {
+      ...(rows.length > 0 && { store: (transaction) => this.targets.store(transaction, rows) }),
+      apply: () => {
+        this.targets.remember(rows);
+        this.steering.followTargets(edit.targets.keys(), asked);
+      },
     };
   }
 }

@@ -2,6 +2,8 @@ import { Module } from '@nestjs/common';
 import { EventsModule } from '../events/events.module.js';
 import { FeaturesModule } from '../features/features.module.js';
 import { Arrivals } from './arrivals.js';
+import { ChangePlanner } from './change-planner.js';
+import { ChangeRequests } from './change-requests.js';
 import { ChangeStore } from './change-store.js';
 import { ChangeWriter } from './change-writer.js';
 import { ChangesController } from './changes.controller.js';
@@ -11,6 +13,7 @@ import { TargetsController } from './targets.controller.js';
 @Module({
   imports: [EventsModule, FeaturesModule],
   controllers: [TargetsController, ChangesController],
-  providers: [ChangeStore, ChangeWriter, Arrivals, StateRequests],
+  providers: [ChangeStore, ChangeWriter, Arrivals, StateRequests, ChangePlanner, ChangeRequests],
+  exports: [ChangePlanner, ChangeWriter],
 })
 export class ChangesModule {}

@@ -1,6 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { DestinationState } from '../../engine/features/states.js';
-import { planTargets, type TargetRequest } from '../../engine/features/target-request.js';
+import { statesOf, type Target, type TargetRequest } from '../../engine/features/target-request.js';
 import type { Plan } from '../../protocol/targets.js';
 import { ControlLog } from '../events/control-log.js';
 import { Ceilings } from '../features/ceilings.js';
@@ -13,10 +12,11 @@ import type { Write } from '../platform/http/call.js';
 import { checkIfMatch } from '../platform/http/etag.js';
 import type { Progress } from '../platform/settling.js';
 import { Arrivals } from './arrivals.js';
+import { ChangePlanner } from './change-planner.js';
 import { ChangeWriter } from './change-writer.js';
 
 /** What a route wants of a feature's target. */
-export type Wish = Pick<TargetRequest, 'bound' | 'state'> | 'cancel';
+export type Wish = Pick<TargetRequest, 'bound' | 'state' | 'scope'> | 'cancel';
 
 export interface StateRequest extends Write {
   readonly params: { readonly name: string };
@@ -26,7 +26,7 @@ export interface StateRequest extends Write {
 
 interface CheckedRequest {
   readonly request: TargetRequest;
-  readonly targets: Map<string, DestinationState>;
+  readonly targets: Map<string, Target>;
 }
 
 /** Checks a request for a state, stores it as a change, and waits for the machines. */
@@ -38,13 +38,14 @@ export class StateRequests {
     private readonly targets: TargetStore,
     private readonly ceilings: Ceilings,
     private readonly runner: FeatureRunner,
+    private readonly planner: ChangePlanner,
     private readonly writer: ChangeWriter,
     private readonly arrivals: Arrivals,
   ) {}
 
   rehearse(call: StateRequest, wish: Wish): Plan {
     const checked = this.#check(call, wish);
-    return { plan: checked ? this.runner.machines.preview(checked.targets) : [] };
+    return { plan: checked ? this.runner.machines.preview(statesOf(checked.targets)) : [] };
   }
 
   async perform(call: StateRequest, wish: Wish): Promise<Progress<FeatureVersion>> {
@@ -58,17 +59,8 @@ export class StateRequests {
         checked = this.#check(call, wish);
         if (!checked) return { answer: null };
         const { request, targets } = checked;
-        const pins = targets.get(name) === request.state;
-        return {
-          answer: null,
-          ...this.writer.prepare({
-            asked: name,
-            pins,
-            targets,
-            by: call.caller.name,
-            reason: call.body.reason ?? null,
-          }),
-        };
+        const edit = { requests: [request], targets, by: call.caller.name, reason: call.body.reason };
+        return { ...this.writer.prepare(edit), answer: null };
       });
     } finally {
       if (releaseBrake) this.runner.update(releaseBrake);
@@ -95,13 +87,8 @@ export class StateRequests {
     checkIfMatch(call.ifMatch, this.targets.revisionOf(feature), feature);
     const aim = wish === 'cancel' ? this.#stoppingPoint(feature) : wish;
     if (!aim) return undefined;
-    const request = { feature, ...aim, cascade: call.body.cascade };
-    const plan = planTargets(request, {
-      graph: this.catalog.graph,
-      targetOf: (name) => this.targets.targetOf(name),
-      denialOf: (name) => this.ceilings.denialOf(name),
-    });
-    return { request, targets: unwrap(plan) };
+    const request = { feature, ...aim };
+    return { request, targets: unwrap(this.planner.plan([request], { cascade: call.body.cascade })) };
   }
 
   /** A fall that the policy or a rescan forces is not the target's doing, and cannot be cancelled. */
@@ -109,6 +96,6 @@ export class StateRequests {
     const { state, isSettled, nextDestination } = this.runner.machines.status(feature);
     return isSettled || (this.ceilings.of(feature) !== 'Active' && state !== 'Downloading')
       ? undefined
-      : { bound: 'exactly', state: nextDestination };
+      : { bound: 'exactly', state: nextDestination, scope: this.targets.get(feature).scope };
   }
 }

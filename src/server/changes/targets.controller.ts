@@ -7,7 +7,7 @@ import { etagOf } from '../platform/http/etag.js';
 import { answerProgress } from '../platform/settling.js';
 import { StateRequests, type StateRequest, type Wish } from './state-requests.js';
 
-type RaiseCall = Call<typeof routes.activate>;
+type RaiseCall = Call<typeof routes.register>;
 type LowerCall = Call<typeof routes.deactivate>;
 type Answer = Promise<Feature | Plan>;
 
@@ -17,7 +17,7 @@ export class TargetsController {
 
   @Serves(routes.setTargetState)
   set(@Incoming() call: Call<typeof routes.setTargetState>): Answer {
-    return this.#ask(call, { bound: 'exactly', state: call.body.targetState });
+    return this.#ask(call, { bound: 'exactly', state: call.body.targetState, scope: call.body.scope });
   }
 
   @Serves(routes.register)
@@ -31,8 +31,8 @@ export class TargetsController {
   }
 
   @Serves(routes.activate)
-  activate(@Incoming() call: RaiseCall): Answer {
-    return this.#ask(call, { bound: 'atLeast', state: 'Active' });
+  activate(@Incoming() call: Call<typeof routes.activate>): Answer {
+    return this.#ask(call, { bound: 'atLeast', state: 'Active', scope: call.body.scope });
   }
 
   @Serves(routes.deactivate)

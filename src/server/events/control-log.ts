@@ -10,20 +10,41 @@ const PRUNE_EVERY_EVENTS = 1000;
 const RETRY_MS = 1000;
 
 /** An edit of the control plane that has passed its checks. */
-export interface ControlWrite<Answer> {
-  /** Plain data: a repeat under the same idempotency key gets it back. */
-  readonly answer: Answer;
+export interface ControlEdit {
   readonly events?: readonly ControlEvent[];
   readonly store?: Store;
   /** Brings memory up to date, once the edit is on disk and before any other is checked. */
   readonly apply?: () => void;
 }
 
+export interface ControlWrite<Answer> extends ControlEdit {
+  /** Plain data: a repeat under the same idempotency key gets it back. */
+  readonly answer: Answer;
+}
+
+/** Several edits as one transaction. */
+export function together(...edits: readonly ControlEdit[]): ControlEdit {
+  const stores = edits.flatMap(({ store }) => store ?? []);
+  const store: Store = async (transaction) => {
+    for (const each of stores) await each(transaction);
+  };
+  return {
+    events: edits.flatMap(({ events = [] }) => events),
+    ...(stores.length > 0 && { store }),
+    apply: () => edits.forEach(({ apply }) => apply?.()),
+  };
+}
+
+/** Says what it has to store, if anything, when a commit begins. */
+export type Rider = () => Omit<ControlEdit, 'events'> | undefined;
+
 type UnnumberedRow = Omit<EventRow, 'seq'>;
 
 /** The control stream's writer. An event is stored with what it reports, and published only after the commit. */
 export class ControlLog {
   readonly #unstored: UnnumberedRow[] = [];
+  readonly #riders = new Set<Rider>();
+  #areRidersAboard = false;
   #isFlushDue = false;
   #prunedThrough = 0;
 
@@ -37,9 +58,13 @@ export class ControlLog {
   /** Reports something that has happened in memory. Such events share the next commit. */
   emit(event: ControlEvent): void {
     this.#unstored.push(toRow(event));
-    if (this.#isFlushDue) return;
-    this.#isFlushDue = true;
-    setImmediate(() => this.#flushInBackground());
+    this.#flushSoon();
+  }
+
+  /** Has what follows from such events stored by the same commit, which saves it one of its own. */
+  carry(rider: Rider): void {
+    this.#riders.add(rider);
+    this.#flushSoon();
   }
 
   /** Runs `check` with no other write in progress, and stores the edit that it returns. It refuses by throwing. */
@@ -50,24 +75,24 @@ export class ControlLog {
     return this.database.takeTurn(async (commit) => {
       const receipt = await this.receipts.find<Answer>(idempotency);
       if (receipt) return { answer: receipt.answer, isRepeat: true };
-      const { answer, events = [], store, apply } = check();
-      const storeAll: Store = async (transaction) => {
-        await store?.(transaction);
-        await this.receipts.keep(transaction, idempotency, answer);
-      };
-      if (store || idempotency || events.length > 0)
-        await this.#commit(commit, events.map(toRow), storeAll, apply);
-      else apply?.();
+      const { answer, ...edit } = check();
+      const receipting: Store = (transaction) => this.receipts.keep(transaction, idempotency, answer);
+      await this.#store(commit, idempotency ? together(edit, { store: receipting }) : edit);
       return { answer, isRepeat: false };
     });
   }
 
+  /** As `write`, for the server's own edits, which a full queue must not refuse. */
+  writeOwn(check: () => ControlEdit | Promise<ControlEdit>): Promise<void> {
+    return this.database.takeOwnTurn(async (commit) => this.#store(commit, await check()));
+  }
+
   /** Reads memory at a moment that has a position in the stream: all that led to it is stored, and nothing later. */
   async exactly<Value>(read: () => Value): Promise<Exact<Value>> {
-    if (this.#unstored.length === 0) return { value: read(), position: this.history.head };
+    if (this.#isAllStored) return { value: read(), position: this.history.head };
     return this.database.takeOwnTurn(async (commit) => {
       const value = read();
-      if (this.#unstored.length > 0) await this.#commit(commit, []);
+      await this.#commit(commit, {});
       return { value, position: this.history.head };
     });
   }
@@ -77,26 +102,55 @@ export class ControlLog {
     await this.exactly(() => undefined);
   }
 
+  get #isAllStored(): boolean {
+    return this.#unstored.length === 0 && this.#riders.size === 0 && !this.#areRidersAboard;
+  }
+
+  #flushSoon(): void {
+    if (this.#isFlushDue) return;
+    this.#isFlushDue = true;
+    setImmediate(() => this.#flushInBackground());
+  }
+
   #flushInBackground(): void {
     this.flush().then(
       () => {
-        if (this.#unstored.length > 0) this.#flushInBackground();
-        else this.#isFlushDue = false;
+        if (this.#isAllStored) this.#isFlushDue = false;
+        else this.#flushInBackground();
       },
       // The events wait in memory. They cannot pile up, since the writes that cause them are refused too.
       () => this.lifetime.isStopping || setTimeout(() => this.#flushInBackground(), RETRY_MS),
     );
   }
 
-  async #commit(
-    commit: Commit,
-    own: readonly UnnumberedRow[],
-    store?: Store,
-    apply?: () => void,
-  ): Promise<void> {
+  async #store(commit: Commit, edit: ControlEdit): Promise<void> {
+    if (edit.store || edit.events?.length) await this.#commit(commit, edit);
+    else edit.apply?.();
+  }
+
+  async #commit(commit: Commit, edit: ControlEdit): Promise<void> {
+    const riders = [...this.#riders];
+    this.#riders.clear();
+    const cargo = riders.flatMap((rider) => rider() ?? []);
+    this.#areRidersAboard = cargo.length > 0;
+    try {
+      await this.#append(commit, together(...cargo, edit));
+    } catch (error) {
+      for (const rider of riders) this.carry(rider);
+      throw error;
+    } finally {
+      this.#areRidersAboard = false;
+    }
+  }
+
+  async #append(commit: Commit, { events = [], store, apply }: ControlEdit): Promise<void> {
     const { head, tail } = this.history;
     const carried = this.#unstored.length;
-    const rows = [...this.#unstored, ...own].map((row, index) => ({ ...row, seq: head + index + 1 }));
+    const rows = [...this.#unstored, ...events.map(toRow)].map((row, index) => ({
+      ...row,
+      seq: head + index + 1,
+    }));
+    if (rows.length === 0 && !store) return;
     // The newest row always stays, because it holds the stream's position.
     const pruneThrough = Math.min(tail, head - 1);
     const prunes = pruneThrough - this.#prunedThrough >= PRUNE_EVERY_EVENTS;
@@ -107,7 +161,7 @@ export class ControlLog {
     });
     if (prunes) this.#prunedThrough = pruneThrough;
     this.#unstored.splice(0, carried);
-    this.history.append(rows.map(toKeptEvent));
+    if (rows.length > 0) this.history.append(rows.map(toKeptEvent));
     apply?.();
   }
 }

@@ -40,11 +40,7 @@ export class FeatureSteering implements OnApplicationBootstrap {
 
   onApplicationBootstrap(): void {
     this.catalog.changed.listen(() => this.#followCatalog());
-    this.policies.addEnforcer(() => {
-      const affected = this.ceilings.judge();
-      this.runner.update((machines) => this.#giveCeilings(machines));
-      return this.settlingOf(affected);
-    });
+    this.policies.addEnforcer(() => this.settlingOf(this.followDenials()));
     this.#followCatalog();
 
     const becomeReady = this.lifetime.delayReadiness('its features to settle');
@@ -54,13 +50,21 @@ export class FeatureSteering implements OnApplicationBootstrap {
       .then(() => this.controlLog.flush().then(becomeReady, becomeReady));
   }
 
-  /** Passes on targets that have just been stored. `asked` tries a failed step again. */
-  followTargets(features: Iterable<string>, asked: string): void {
-    this.asked.emit(asked);
+  /** Passes on a new policy or kill switch. Returns the features that are now treated differently. */
+  followDenials(): string[] {
+    const affected = this.ceilings.judge();
+    this.runner.update((machines) => this.#giveCeilings(machines));
+    return affected;
+  }
+
+  /** Passes on targets that have just been stored. The `asked` features try a failed step again. */
+  followTargets(features: Iterable<string>, asked: readonly string[]): void {
+    for (const feature of asked) this.asked.emit(feature);
     this.runner.update((machines) => {
       // A rescan may have unlisted one while its target was being stored.
       for (const feature of features) if (this.catalog.find(feature)) this.#giveTarget(machines, feature);
-      if (this.catalog.find(asked)) machines.retry(asked, this.targets.targetOf(asked));
+      for (const feature of asked)
+        if (this.catalog.find(feature)) machines.retry(feature, this.targets.targetOf(feature));
     });
   }
 
@@ -87,7 +91,7 @@ export class FeatureSteering implements OnApplicationBootstrap {
   }
 
   /** A test of whether these features, and all that they need, have come to rest where they belong. */
-  restOf(features: Iterable<string>): () => boolean {
+  restOf(features: Iterable<string>, awaited: readonly Follower[] = this.#followers): () => boolean {
     const names = [...features];
     let { graph } = this.catalog;
     let affected = [...graph.withDependencies(names)];
@@ -98,14 +102,14 @@ export class FeatureSteering implements OnApplicationBootstrap {
     return () => {
       if (graph !== this.catalog.graph) affected = [...(graph = this.catalog.graph).withDependencies(names)];
       followers = affected.every(isAtRest)
-        ? (followers ?? this.#followers.map((follow) => follow(affected)))
+        ? (followers ?? awaited.map((follow) => follow(affected)))
         : undefined;
       return followers?.every((hasCaughtUp) => hasCaughtUp()) ?? false;
     };
   }
 
-  settlingOf(features: Iterable<string>): Settling {
-    const isAtRest = this.restOf(features);
+  settlingOf(features: Iterable<string>, awaited?: readonly Follower[]): Settling {
+    const isAtRest = this.restOf(features, awaited);
     return async (waitSeconds) =>
       (await this.lifetime.waitFor(isAtRest, this.runner.progressed, waitSeconds)) ?? false;
   }
@@ -123,7 +127,7 @@ export class FeatureSteering implements OnApplicationBootstrap {
         if (from && from !== to) {
           this.controlLog.emit({
             type: 'feature.target-changed',
-            data: { feature, from, to, by: 'project', reason: 'Its descriptor changed' },
+            data: { feature, from, to, scope: null, by: 'project', reason: 'Its descriptor changed' },
           });
         }
         // A feature that is having its descriptor read again may have just learnt of failed dependencies.

@@ -13,6 +13,7 @@ import { paginate } from '../platform/paging.js';
 import { Ceilings } from './ceilings.js';
 import { FeatureCatalog } from './feature-catalog.js';
 import { FeatureRunner } from './feature-runner.js';
+import { KillSwitchStore } from './kill-switch-store.js';
 import { Pausers } from './pausers.js';
 import { TargetStore } from './target-store.js';
 import { WorldHolds } from './world-holds.js';
@@ -34,6 +35,7 @@ export class FeatureViews {
     private readonly targets: TargetStore,
     private readonly pausers: Pausers,
     private readonly ceilings: Ceilings,
+    private readonly killSwitches: KillSwitchStore,
     private readonly holds: WorldHolds,
     private readonly runner: FeatureRunner,
     streams: EventStreams,
@@ -95,7 +97,8 @@ export class FeatureViews {
       pausers: this.pausers.of(name).pausers,
       actions: this.library.actionsOf(name).map(({ type, params }) => ({ type, ...params })),
       metadata: this.catalog.metadataOf(plugin),
-      scope: null,
+      scope: this.targets.get(name).scope,
+      killSwitch: this.killSwitches.of(name) ?? null,
       warnings: [...plugin.warnings, ...this.library.warningsOf(name)].map(formatDiagnostic),
       worldErrors: this.#worldErrorsOf(name),
       error,

@@ -10,6 +10,9 @@ import { FeatureWork } from './feature-work.js';
 import { FeaturesController } from './features.controller.js';
 import { Hooks } from './hooks.js';
 import { KillSignals } from './kill-signals.js';
+import { KillSwitchController } from './kill-switch.controller.js';
+import { KillSwitchStore } from './kill-switch-store.js';
+import { KillSwitches } from './kill-switches.js';
 import { Pausers } from './pausers.js';
 import { TargetStore } from './target-store.js';
 import { WorldHolds } from './world-holds.js';
@@ -30,8 +33,8 @@ const shared = [
 
 @Module({
   imports: [EventsModule, PoliciesModule],
-  controllers: [FeaturesController],
-  providers: shared,
+  controllers: [KillSwitchController, FeaturesController],
+  providers: [KillSwitchStore, KillSwitches, ...shared],
   exports: shared,
 })
 export class FeaturesModule {}

@@ -8,6 +8,7 @@ import { Config } from '../platform/config.js';
 import { flagOf } from '../platform/limits.js';
 import { Log } from '../platform/log.js';
 import { FeatureCatalog } from './feature-catalog.js';
+import { KillSignals } from './kill-signals.js';
 import { Pausers } from './pausers.js';
 
 /** Calls a project's code: observers and actions' hooks. Nothing that it does can escape as an exception. */
@@ -20,6 +21,7 @@ export class Hooks implements OnApplicationBootstrap {
     private readonly controlLog: ControlLog,
     private readonly catalog: FeatureCatalog,
     private readonly pausers: Pausers,
+    private readonly kills: KillSignals,
   ) {}
 
   onApplicationBootstrap(): void {
@@ -56,7 +58,10 @@ export class Hooks implements OnApplicationBootstrap {
     undo?: ActionHookName,
   ): Promise<Failure | undefined> {
     for (const [index, action] of actions.entries()) {
-      const failure = await this.#callAction(feature, action, hook);
+      const isKilled = action.hooks?.[hook] && this.kills.signalFor(feature).aborted;
+      const failure = isKilled
+        ? abandoned(`${hook} of the action ${action.type}`)
+        : await this.#callAction(feature, action, hook);
       if (!failure) continue;
       if (undo) await this.runDown(feature, actions.slice(0, index), undo);
       return failure;
@@ -97,14 +102,18 @@ export class Hooks implements OnApplicationBootstrap {
   ): Promise<Failure | undefined> {
     const seconds = this.config.limits.hookTimeoutSeconds;
     const deadline = new AbortController();
-    let timer: NodeJS.Timeout | undefined;
-    const timeout = new Promise<Failure>((resolve) => {
-      const message = `${what} did not finish in ${seconds} s (${flagOf('hookTimeoutSeconds')}).`;
-      timer = setTimeout(() => {
-        resolve({ code: 'hook_timeout', message });
-        deadline.abort(new Error(message));
-      }, seconds * 1000);
-    });
+    let settle: (failure: Failure) => void;
+    const givenUp = new Promise<Failure>((resolve) => (settle = resolve));
+    const giveUp = (failure: Failure): void => {
+      settle(failure);
+      deadline.abort(new Error(failure.message));
+    };
+    const message = `${what} did not finish in ${seconds} s (${flagOf('hookTimeoutSeconds')}).`;
+    const timer = setTimeout(() => giveUp({ code: 'hook_timeout', message }), seconds * 1000);
+    // A signal that is already aborted never fires, so the teardown after a kill runs in full.
+    const killed = this.kills.signalFor(feature);
+    const abandon = (): void => giveUp(abandoned(what));
+    killed.addEventListener('abort', abandon);
     const context: HookContext = {
       feature,
       url: this.catalog.find(feature)?.url ?? '',
@@ -112,11 +121,12 @@ export class Hooks implements OnApplicationBootstrap {
       pause: (tag, timeoutSeconds) => this.pausers.pauseInProcess(feature, tag, timeoutSeconds),
     };
     try {
-      return await Promise.race([timeout, Promise.resolve(hook(context)).then(() => undefined)]);
+      return await Promise.race([givenUp, Promise.resolve(hook(context)).then(() => undefined)]);
     } catch (thrown) {
       return { code: 'hook_failed', message: `${what} threw: ${describeThrown(thrown)}` };
     } finally {
       clearTimeout(timer);
+      killed.removeEventListener('abort', abandon);
     }
   }
 
@@ -125,4 +135,8 @@ export class Hooks implements OnApplicationBootstrap {
     this.log.pino.warn({ feature, error }, 'a hook failed, and the feature went on');
     this.controlLog.emit({ type: 'feature.hook-failed', data: { feature, error } });
   }
+}
+
+function abandoned(what: string): Failure {
+  return { code: 'hook_abandoned', message: `${what} was abandoned, because of a kill switch.` };
 }

@@ -1,24 +1,26 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { EntitySchema } from 'typeorm';
 import type { DestinationState } from '../../engine/features/states.js';
+import type { Scope } from '../../engine/features/scope.js';
+import type { Target } from '../../engine/features/target-request.js';
 import { foldName } from '../../engine/kernel/names.js';
 import { integerColumn, primary, textColumn } from '../platform/database/columns.js';
 import { Database } from '../platform/database/database.js';
 import type { Transaction } from '../platform/database/transaction.js';
 import { FeatureCatalog } from './feature-catalog.js';
 
-export interface StoredTarget {
+export interface StoredTarget extends Target {
   readonly feature: string;
-  readonly targetState: DestinationState;
   /** The change that last moved it, or 0. */
   readonly revision: number;
 }
 
-export const targetEntity = new EntitySchema<StoredTarget>({
+export const targetEntity = new EntitySchema<Omit<StoredTarget, 'scope'> & { scope: string }>({
   name: 'feature_targets',
   columns: {
     feature: primary(textColumn('feature')),
     targetState: textColumn('target_state'),
+    scope: textColumn('scope'),
     revision: integerColumn('revision'),
   },
 });
@@ -34,7 +36,8 @@ export class TargetStore implements OnModuleInit {
   ) {}
 
   async onModuleInit(): Promise<void> {
-    this.remember(await this.database.read(targetEntity).find());
+    const rows = await this.database.read(targetEntity).find();
+    this.remember(rows.map((row) => ({ ...row, scope: JSON.parse(row.scope) as Scope | null })));
   }
 
   isStored(name: string): boolean {
@@ -49,6 +52,10 @@ export class TargetStore implements OnModuleInit {
     return enabled ? initialState : 'Installed';
   }
 
+  get(name: string): Target {
+    return { targetState: this.targetOf(name), scope: this.#stored.get(foldName(name))?.scope ?? null };
+  }
+
   revisionOf(name: string): number {
     return this.#stored.get(foldName(name))?.revision ?? 0;
   }
@@ -56,7 +63,11 @@ export class TargetStore implements OnModuleInit {
   store(transaction: Transaction, targets: readonly StoredTarget[]): Promise<void> {
     return transaction.upsert(
       targetEntity,
-      targets.map((target) => ({ ...target, feature: foldName(target.feature) })),
+      targets.map((target) => ({
+        ...target,
+        feature: foldName(target.feature),
+        scope: JSON.stringify(target.scope),
+      })),
     );
   }
 

@@ -43,11 +43,14 @@ export class Situations {
   #describe(name: string): LiveFeature | undefined {
     const { state, outlook } = this.runner.machines.status(name);
     if (state !== 'Active' && state !== 'Deactivating') return undefined;
+    // Worlds drop a killed feature at once, without waiting for its hooks.
+    if (this.ceilings.isKilled(name)) return undefined;
     const isAllowed = this.ceilings.of(name) === 'Active';
     const isPaused = isAllowed && this.pausers.of(name).pausers.length > 0;
     return {
       name,
       isEverywhere: isAllowed && this.targets.targetOf(name) === 'Active',
+      scope: this.targets.get(name).scope,
       // A machine on its way down takes the feature from worlds itself, once its hooks and pausers are done.
       lingers: isPaused || state === 'Deactivating' || outlook !== 'Active',
       attempt: this.standings.attemptOf(name),
