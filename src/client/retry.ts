@@ -24,7 +24,8 @@ export async function retrying<Value>(
     } catch (error) {
       signal?.throwIfAborted();
       const askedMs = error instanceof ProblemError ? (error.retryAfterSeconds ?? 0) * 1000 : 0;
-      if (!isTransient(error) || !(attempts < retry.attempts) || askedMs > LONGEST_RETRY_AFTER_MS) throw error;
+      if (!isTransient(error) || !(attempts < retry.attempts) || askedMs > LONGEST_RETRY_AFTER_MS)
+        throw error;
       await sleep(Math.max(askedMs, backoffMs(retry, attempts)), signal);
     }
   }

@@ -11,8 +11,11 @@ import {
   killSwitchSchema,
   scopeSchema,
 } from './features.js';
+import { AGENT_EVENTS } from './fleet.js';
 import { storedPolicySchema } from './policy.js';
 import { rescanSchema } from './project.js';
+import { ROLLOUT_EVENTS } from './rollouts.js';
+import { SCHEDULE_EVENTS } from './schedules.js';
 
 const observedSchema = z.object({ feature: z.string(), url: z.string() });
 
@@ -61,6 +64,9 @@ export const CONTROL_EVENTS = {
   'kill-switch.lifted': z
     .object({ feature: z.string(), by: z.string() })
     .describe('A kill switch was lifted.'),
+  ...SCHEDULE_EVENTS,
+  ...AGENT_EVENTS,
+  ...ROLLOUT_EVENTS,
   'policy.changed': z
     .object({ policy: storedPolicySchema, by: z.string() })
     .describe('The policy was replaced.'),

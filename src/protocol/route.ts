@@ -33,6 +33,10 @@ export interface Route {
   readonly versioned?: true;
   /** Examples of the other media types that `Accept` can ask for. */
   readonly alsoAnswers?: Readonly<Record<string, string>>;
+  /** Answers that are neither its reply nor a problem, by status. */
+  readonly otherReplies?: Readonly<Record<number, { description: string; schema?: z.ZodType }>>;
+  /** Sent so often that it is logged as a read is. */
+  readonly isRoutine?: true;
   /** Those that its method, role and inputs do not already imply. */
   readonly errors?: readonly ProblemCode[];
 }

@@ -1,12 +1,16 @@
 import { bundleRoutes } from './bundles.js';
 import { changeRoutes } from './changes.js';
 import { featureRoutes } from './features.js';
+import { fleetRoutes } from './fleet.js';
 import { keyRoutes } from './keys.js';
 import { killSwitchRoutes } from './kill-switch.js';
+import { ofrepRoutes } from './ofrep.js';
 import { operationRoutes } from './operations.js';
 import { policyRoutes } from './policy.js';
 import { projectRoutes } from './project.js';
+import { rolloutRoutes } from './rollouts.js';
 import type { Route } from './route.js';
+import { scheduleRoutes } from './schedules.js';
 import { streamRoutes } from './streams.js';
 import { targetRoutes } from './targets.js';
 import { abilityRoutes } from './worlds/abilities.js';
@@ -22,6 +26,10 @@ const groups = {
   Features: featureRoutes,
   Targets: { ...targetRoutes, ...killSwitchRoutes },
   Changes: changeRoutes,
+  Schedules: scheduleRoutes,
+  Fleet: fleetRoutes,
+  Rollouts: rolloutRoutes,
+  OpenFeature: ofrepRoutes,
   Events: streamRoutes,
   Worlds: { ...worldRoutes, ...worldStateRoutes },
   Actors: actorRoutes,

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { caselessEnum, nameSchema } from '../engine/kernel/schemas.js';
 import { featureSchema } from './features.js';
+import { fleetMessages, fleetPushes } from './fleet.js';
 import { problemSchema } from './problems.js';
 import { limitSchema, nameListSchema, queryListSchema, waitSchema } from './queries.js';
 import { documented, exampleOf, type Role, type Route } from './route.js';
@@ -137,6 +138,7 @@ export const socketMessages = {
     ),
     reply: z.object({ results: commandResultsSchema.shape.results }),
   },
+  ...fleetMessages,
 } as const satisfies Record<string, SocketMessage>;
 
 export type Subscription = z.output<typeof socketMessages.subscribe.payload>;
@@ -151,4 +153,5 @@ export const socketPushes = {
     summary: 'The server ended a subscription. After `cursor_expired`, take a new snapshot.',
     payload: z.object({ stream: streamNameSchema, error: problemSchema }),
   },
+  ...fleetPushes,
 } as const;

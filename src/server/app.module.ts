@@ -10,11 +10,18 @@ import { controlEpochEntity, controlEventEntity } from './events/control-store.j
 import { killSwitchEntity } from './features/kill-switch-store.js';
 import { pauserEntity } from './features/pauser-entity.js';
 import { targetEntity } from './features/target-store.js';
+import { agentEntity } from './fleet/agent-store.js';
+import { FleetModule } from './fleet/fleet.module.js';
+import { releaseEntity } from './fleet/releases.js';
+import { rolloutEntity } from './fleet/rollouts/rollout-store.js';
+import { OfrepModule } from './ofrep/ofrep.module.js';
 import { keyEntity } from './platform/auth/key-store.js';
 import { receiptEntity } from './platform/database/receipts.js';
 import { PlatformModule, type Foundations } from './platform/platform.module.js';
 import { policyEntity } from './policies/policy-store.js';
 import { ProjectModule } from './project/project.module.js';
+import { scheduleEntity } from './schedules/schedule-store.js';
+import { SchedulesModule } from './schedules/schedules.module.js';
 import { TargetingModule } from './targeting/targeting.module.js';
 import { worldEntity, worldRecordEntity } from './worlds/world-store.js';
 import { WorldsModule } from './worlds/worlds.module.js';
@@ -33,6 +40,10 @@ export const ENTITIES: EntitySchema[] = [
   changeFeatureEntity,
   worldEntity,
   worldRecordEntity,
+  releaseEntity,
+  agentEntity,
+  rolloutEntity,
+  scheduleEntity,
 ];
 
 @Module({})
@@ -49,6 +60,9 @@ export class AppModule {
         ComponentsModule,
         AbilitiesModule,
         TargetingModule,
+        FleetModule,
+        SchedulesModule,
+        OfrepModule,
       ],
     };
   }

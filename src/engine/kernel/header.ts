@@ -8,6 +8,11 @@ export const NET_MODES = ['Standalone', 'ListenServer', 'DedicatedServer', 'Clie
 
 const MOST_LABELS = 100;
 
+export const labelsSchema = namedRecord(z.string().max(256)).refine(
+  (labels) => Object.keys(labels).length <= MOST_LABELS,
+  `At most ${MOST_LABELS} labels.`,
+);
+
 export const settingsSchema = z.strictObject({
   clock: caselessEnum(CLOCKS).describe('A manual world moves only when it is stepped. Realtime by default.'),
   tickRate: z.number().min(0.001).max(1000).describe('Ticks a second; 30 by default.'),
@@ -15,10 +20,7 @@ export const settingsSchema = z.strictObject({
     "Picks actions' client entries, server entries or both. Standalone by default.",
   ),
   seed: z.int().describe('The same seed, content and commands give the same events.'),
-  labels: namedRecord(z.string().max(256)).refine(
-    (labels) => Object.keys(labels).length <= MOST_LABELS,
-    `At most ${MOST_LABELS} labels.`,
-  ),
+  labels: labelsSchema,
   durable: z.boolean().describe('Whether it is stored, and survives a restart. True by default.'),
 });
 

@@ -26,6 +26,7 @@ export function openApiDocument(version: string): JsonObject {
       const responses = {
         ...successResponses(route, schemas),
         ...problemResponses(route, schemas, problems),
+        ...otherResponses(route, schemas),
       };
       const operation = { operationId, tags: [tag], ...describeRequest(route, schemas), responses };
       paths[route.path] = { ...paths[route.path], [route.method.toLowerCase()]: operation };
@@ -115,6 +116,17 @@ function successResponses(route: Route, schemas: SchemaCollector): JsonObject {
     ...(route.rehearses && { 200: { description: 'What a dry run would move', content } }),
     ...(route.waits && { 202: { description: 'Stored, and still moving', headers, content } }),
   };
+}
+
+function otherResponses({ otherReplies = {} }: Route, schemas: SchemaCollector): JsonObject {
+  return Object.fromEntries(
+    Object.entries(otherReplies).map(([status, { description, schema }]) => {
+      const content = schema && {
+        'application/json': { schema: schemas.reply(schema), example: exampleOf(schema) },
+      };
+      return [status, { description, content }];
+    }),
+  );
 }
 
 function problemResponses(route: Route, schemas: SchemaCollector, examples: JsonObject): JsonObject {

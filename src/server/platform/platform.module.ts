@@ -36,6 +36,7 @@ export class PlatformModule {
       Metrics,
       Receipts,
       SocketMessages,
+      Access,
     ];
     return {
       module: PlatformModule,
@@ -44,7 +45,6 @@ export class PlatformModule {
       providers: [
         ...shared,
         KeyStore,
-        Access,
         RequestHooks,
         { provide: APP_GUARD, useClass: RouteGuard },
         { provide: APP_FILTER, useClass: ProblemFilter },

@@ -34,6 +34,11 @@ export class Access {
     return this.#isOnLoopback && this.keys.isEmpty;
   }
 
+  /** Whether anyone can still call with this credential. */
+  isValid(credential: string): boolean {
+    return credential === this.#local.id ? this.isOpen : this.keys.has(credential);
+  }
+
   /** A server that others can reach is never open. Returns the key that it had to make, if any. */
   async ensureKey(): Promise<string | undefined> {
     if (this.#isOnLoopback || !this.keys.isEmpty) return undefined;

@@ -58,6 +58,10 @@ export class KeyStore implements OnModuleInit {
     return this.#callersByHash.get(hashOf(secret));
   }
 
+  has(id: string): boolean {
+    return id === 'admin' ? Boolean(this.config.adminKey) : this.#rows.has(id);
+  }
+
   list(): Key[] {
     const keys = Array.from(this.#rows.values(), ({ id, name, role, createdAt }) => ({
       id,

@@ -21,6 +21,7 @@ export interface Write {
 }
 
 interface Inputs<Params, Query, Body> {
+  readonly route: Route;
   readonly params: Params;
   readonly query: Query;
   readonly body: Body;
@@ -45,7 +46,17 @@ export function readCall(
   const key = route.method === 'GET' ? undefined : headers['idempotency-key'];
   const idempotency =
     key === undefined ? undefined : identify(caller, String(key), [route.method, route.path, params, body]);
-  return { caller, params, query, body, headers, reply, idempotency, ifMatch: headers['if-match'] } as Call;
+  return {
+    route,
+    caller,
+    params,
+    query,
+    body,
+    headers,
+    reply,
+    idempotency,
+    ifMatch: headers['if-match'],
+  } as Call;
 }
 
 export function identify(caller: Caller, key: string, request: unknown): Idempotency {

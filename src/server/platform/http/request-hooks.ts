@@ -40,7 +40,8 @@ export class RequestHooks {
   ): void {
     const route = routeOptions.url ?? 'none';
     this.metrics.requestSeconds.observe({ method, route, status }, elapsedTime / 1000);
-    const level = method === 'GET' && status !== 401 && status !== 403 ? 'debug' : 'info';
+    const level =
+      (method === 'GET' || call?.route.isRoutine) && status !== 401 && status !== 403 ? 'debug' : 'info';
     this.log.pino[level](
       { method, route, status, ms: Math.round(elapsedTime), by: call?.caller.name },
       'request',

@@ -1,0 +1,67 @@
+import { Controller } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import { anyOf } from '../../engine/kernel/emitter.js';
+import { fleetRoutes as routes, type AgentView, type Landing } from '../../protocol/fleet.js';
+import type { Page } from '../../protocol/queries.js';
+import type { Call } from '../platform/http/call.js';
+import { Incoming, Serves } from '../platform/http/decorators.js';
+import { Lifetime } from '../platform/lifetime.js';
+import { Agents } from './agents.js';
+import { Desires, type Answer } from './desires.js';
+import { Followers } from './followers.js';
+import { Landings } from './landings.js';
+
+@Controller()
+export class AgentsController {
+  constructor(
+    private readonly lifetime: Lifetime,
+    private readonly agents: Agents,
+    private readonly desires: Desires,
+    private readonly followers: Followers,
+    private readonly landings: Landings,
+  ) {}
+
+  @Serves(routes.putAgent)
+  async put(@Incoming() call: Call<typeof routes.putAgent>): Promise<string> {
+    return asJson(
+      call.reply,
+      this.desires.answerFor(await this.agents.report(call.params.id, call.body, call)),
+    );
+  }
+
+  @Serves(routes.getDesired)
+  async poll(@Incoming() { params, query, caller, reply }: Call<typeof routes.getDesired>): Promise<string> {
+    const answer = (): Answer => {
+      caller.requireValid();
+      return this.desires.answerFor(this.agents.require(params.id));
+    };
+    const changes = anyOf({ listen: (wake) => this.followers.listen(params.id, wake) }, caller.revoked);
+    await this.lifetime.waitFor(() => answer().desired.version !== query.version, changes, query.wait);
+    return asJson(reply, answer());
+  }
+
+  @Serves(routes.listAgents)
+  list(@Incoming() { query }: Call<typeof routes.listAgents>): Page<AgentView> {
+    return this.agents.list(query);
+  }
+
+  @Serves(routes.getAgent)
+  get(@Incoming() { params }: Call<typeof routes.getAgent>): AgentView {
+    return this.agents.describe(this.agents.require(params.id));
+  }
+
+  @Serves(routes.deleteAgent)
+  delete(@Incoming() call: Call<typeof routes.deleteAgent>): Promise<void> {
+    return this.agents.delete(call.params.id, call);
+  }
+
+  @Serves(routes.getLanding)
+  landing(@Incoming() call: Call<typeof routes.getLanding>): Promise<Landing> {
+    return this.landings.read(call);
+  }
+}
+
+function asJson(reply: FastifyReply, { text }: Answer): string {
+  reply.type('application/json; charset=utf-8');
+  return text;
+}
