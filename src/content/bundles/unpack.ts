@@ -13,6 +13,8 @@ const UTF8_FLAG = 0x800;
 const UNIX_TYPE_MASK = 0o170000;
 const UNIX_LINK = 0o120000;
 const DOS_FOLDER = 0x10;
+// Small files spend their time being flushed. This leaves one of Node's four I/O threads to the database.
+const WRITERS = 3;
 
 export interface Unpacking {
   readonly feature: string;
@@ -64,12 +66,22 @@ async function writeFiles(zip: ZipFile, { feature, folder, limits, signal }: Unp
   }
 
   for (const path of ['', ...folders]) await mkdir(join(folder, path), { recursive: true });
-  for (const { entry, segments } of files) {
-    const contents = await zip.openReadStreamPromise(entry.stored);
-    // Flushed, because a folder that is in place after a power cut is taken to be whole.
-    const file = createWriteStream(join(folder, ...segments), { flags: 'wx', flush: true });
-    await pipeline(contents, file, { signal });
-  }
+  const waiting = files.toReversed();
+  const write = async (): Promise<void> => {
+    try {
+      for (let next = waiting.pop(); next; next = waiting.pop()) {
+        const contents = await zip.openReadStreamPromise(next.entry.stored);
+        // Flushed, because a folder that is in place after a power cut is taken to be whole.
+        const file = createWriteStream(join(folder, ...next.segments), { flags: 'wx', flush: true });
+        await pipeline(contents, file, { signal });
+      }
+    } finally {
+      waiting.length = 0;
+    }
+  };
+  // All must have stopped before the caller clears up after one.
+  const outcomes = await Promise.allSettled(Array.from({ length: WRITERS }, write));
+  for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
 }
 
 function describe(stored: Entry): ListedEntry {

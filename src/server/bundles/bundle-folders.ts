@@ -9,6 +9,8 @@ import { Config } from '../platform/config.js';
 import { Log } from '../platform/log.js';
 
 const HASH_DIGITS_IN_A_NAME = 12;
+// It tries again, as a file that was being written may still be opening or closing.
+const WHOLE_FOLDER = { recursive: true, force: true, maxRetries: 3 };
 
 /**
  * Bundles' files, beside the database. A bundle's folder comes and goes by a rename, so it is either
@@ -46,8 +48,7 @@ export class BundleFolders {
   async discard(folder: string): Promise<void> {
     const prefix = `${folder}~discarded-`;
     if (existsSync(folder)) renameSync(folder, prefix + randomUUID());
-    for (const path of await this.#paths())
-      if (path.startsWith(prefix)) await rm(path, { recursive: true, force: true });
+    for (const path of await this.#paths()) if (path.startsWith(prefix)) await rm(path, WHOLE_FOLDER);
   }
 
   async sweep(keptFolders: readonly string[]): Promise<void> {
@@ -61,7 +62,7 @@ export class BundleFolders {
 
   async #deleteOrLeave(path: string): Promise<void> {
     try {
-      await rm(path, { recursive: true, force: true });
+      await rm(path, WHOLE_FOLDER);
     } catch (error) {
       this.log.pino.warn({ err: error, path }, "a bundle's leftovers stay until the next start");
     }
