@@ -68,6 +68,19 @@ describe('a download', () => {
     expectArrival(await ask('Denied', 'cancel'), 'StatusKnown');
   });
 
+  it('is stopped by the kill switch, and starts again only when that is lifted', async () => {
+    const { zip, host, activation } = await startStalled('Killed');
+    await server.put('/v1/features/Killed/kill-switch', { reason: 'Wrong build' });
+    await activation;
+    expect((await server.reaches('Killed', 'ErrorManagingData')).error.code).toBe('killed');
+    await until(() => host.open.size === 0);
+    host.offer('Killed', zip);
+    expectProblem(await ask('Killed', 'deactivate'), 'transition_failed', 'kill switch');
+    expect([host.requests.length, foldersOf(server, 'Killed')]).toEqual([1, []]);
+    await server.delete('/v1/features/Killed/kill-switch');
+    await server.reaches('Killed', 'Loaded');
+  });
+
   it('follows redirects to listed origins, and sends nothing to any other', async () => {
     const [host, mirror, zip] = [
       await BundleHost.trustedBy(server),
