@@ -16,6 +16,8 @@ const ENGINE_LAYERS = [
   ['features'],
   ['fleet'],
   ['actions'],
+  ['players'],
+  ['prediction'],
   ['world'],
 ];
 
@@ -31,6 +33,7 @@ const SERVER_MODULES = [
   ['components'],
   ['abilities'],
   ['targeting'],
+  ['players'],
   ['fleet'],
   ['schedules'],
   ['ofrep'],

@@ -2,6 +2,7 @@ import { ControlPlane1798156800000 } from './1798156800000-control-plane.js';
 import { Worlds1798160400000 } from './1798160400000-worlds.js';
 import { Bundles1798164000000 } from './1798164000000-bundles.js';
 import { LiveOperations1798167600000 } from './1798167600000-live-operations.js';
+import { Players1798171200000 } from './1798171200000-players.js';
 
 /** Oldest first. A released migration is never edited: add another. */
 export const MIGRATIONS = [
@@ -9,4 +10,5 @@ export const MIGRATIONS = [
   Worlds1798160400000,
   Bundles1798164000000,
   LiveOperations1798167600000,
+  Players1798171200000,
 ];

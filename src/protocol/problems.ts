@@ -17,6 +17,7 @@ export const PROBLEMS = {
   feature_in_use: { status: 409, title: "Another feature's target needs this one" },
   init_state_backwards: { status: 409, title: 'An init state cannot go back' },
   no_ability_system: { status: 409, title: 'The actor has no ability system' },
+  no_experience: { status: 409, title: 'The world has no experience' },
   not_a_bundle: { status: 409, title: 'The feature is part of the project' },
   not_manual: { status: 409, title: 'The world runs in real time' },
   not_waiting: { status: 409, title: 'The ability is not waiting for that' },

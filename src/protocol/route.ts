@@ -15,6 +15,8 @@ export interface Route {
   readonly description?: string;
   /** The least role that may call it. */
   readonly role: Role | 'anyone';
+  /** Whether a player token may call it too, for its own world. */
+  readonly admitsPlayers?: true;
   readonly params?: z.ZodObject;
   readonly query?: z.ZodObject;
   readonly body?: z.ZodType;

@@ -18,6 +18,7 @@ import { abilitySystemRoutes } from './worlds/ability-systems.js';
 import { actorRoutes } from './worlds/actors.js';
 import { componentRoutes } from './worlds/components.js';
 import { getInitStatesRoute, initStateRoutes } from './worlds/init-states.js';
+import { getDefinitionsRoute, playerRoutes } from './worlds/players.js';
 import { targetingRoutes } from './worlds/targeting.js';
 import { worldStateRoutes } from './worlds/world-state.js';
 import { worldRoutes } from './worlds/worlds.js';
@@ -38,6 +39,7 @@ const groups = {
   'Ability systems': abilitySystemRoutes,
   Abilities: abilityRoutes,
   Targeting: targetingRoutes,
+  Players: { ...playerRoutes, getDefinitions: getDefinitionsRoute },
   Policy: policyRoutes,
   Bundles: bundleRoutes,
   Project: projectRoutes,

@@ -5,7 +5,7 @@ import { fleetMessages, fleetPushes } from './fleet.js';
 import { problemSchema } from './problems.js';
 import { limitSchema, nameListSchema, queryListSchema, waitSchema } from './queries.js';
 import { documented, exampleOf, type Role, type Route } from './route.js';
-import { actorSchema, worldSchema } from './worlds/views.js';
+import { actorSchema, playerSchema, worldSchema } from './worlds/views.js';
 import { commandListSchema, commandResultsSchema } from './worlds/worlds.js';
 
 export const HEARTBEAT_SECONDS = 15;
@@ -60,6 +60,7 @@ export const streamRoutes = {
     description:
       '`events` is empty only when none follows the cursor. With `Accept: text/event-stream` each frame holds one event, its `id` is a cursor, and `Last-Event-ID` beats `after`.',
     role: 'viewer',
+    admitsPlayers: true,
     query: z.strictObject({
       stream: streamNameSchema.default('control'),
       after: cursorSchema.optional().describe('Without it, reading starts at the oldest event kept.'),
@@ -82,13 +83,15 @@ export const streamRoutes = {
 export interface SocketMessage {
   readonly summary: string;
   readonly role: Role;
+  /** Whether a player may send it too, for its own world. */
+  readonly admitsPlayers?: true;
   readonly payload: z.ZodType;
   readonly reply: z.ZodObject;
 }
 
 const snapshotSchema = z.union([
   z.object({ features: z.array(featureSchema) }),
-  z.object({ world: worldSchema, actors: z.array(actorSchema) }),
+  z.object({ world: worldSchema, actors: z.array(actorSchema), player: playerSchema.optional() }),
 ]);
 
 export type Snapshot = z.output<typeof snapshotSchema>;
@@ -97,6 +100,7 @@ export const socketMessages = {
   subscribe: {
     summary: 'Follow a stream. Subscribing to it again replaces the subscription.',
     role: 'viewer',
+    admitsPlayers: true,
     payload: documented(
       'Subscription',
       z.strictObject({
@@ -119,6 +123,7 @@ export const socketMessages = {
   unsubscribe: {
     summary: 'Stop following a stream.',
     role: 'viewer',
+    admitsPlayers: true,
     payload: documented('Unsubscription', z.strictObject({ stream: streamNameSchema }), {
       stream: 'control',
     }),
@@ -127,6 +132,7 @@ export const socketMessages = {
   commands: {
     summary: 'Run commands in a world, as `POST /v1/worlds/{world}/commands` does.',
     role: 'server',
+    admitsPlayers: true,
     payload: documented(
       'SocketCommands',
       z.strictObject({
@@ -139,6 +145,13 @@ export const socketMessages = {
     reply: z.object({ results: commandResultsSchema.shape.results }),
   },
   ...fleetMessages,
+  time: {
+    summary: "Read a world's time, to set a clock by.",
+    role: 'viewer',
+    admitsPlayers: true,
+    payload: documented('TimeRequest', z.strictObject({ world: z.string() }), { world: 'match-1' }),
+    reply: z.object({ time: z.number().describe('In seconds.') }),
+  },
 } as const satisfies Record<string, SocketMessage>;
 
 export type Subscription = z.output<typeof socketMessages.subscribe.payload>;

@@ -18,6 +18,7 @@ import { OfrepModule } from './ofrep/ofrep.module.js';
 import { keyEntity } from './platform/auth/key-store.js';
 import { receiptEntity } from './platform/database/receipts.js';
 import { PlatformModule, type Foundations } from './platform/platform.module.js';
+import { PlayersModule } from './players/players.module.js';
 import { policyEntity } from './policies/policy-store.js';
 import { ProjectModule } from './project/project.module.js';
 import { scheduleEntity } from './schedules/schedule-store.js';
@@ -63,6 +64,7 @@ export class AppModule {
         FleetModule,
         SchedulesModule,
         OfrepModule,
+        PlayersModule,
       ],
     };
   }

@@ -13,7 +13,7 @@ import { vectorSchema } from '../spatial/transform.js';
 import { useTag, useTagKeys } from '../tags/use-tags.js';
 import { ABILITIES } from './ability-definition.js';
 import type { AbilityLayers as Layers } from './ability-layers.js';
-import { BY_COMMAND, type Grant } from './ability-records.js';
+import { BY_COMMAND, predictionKeySchema, type Grant } from './ability-records.js';
 import { findObstacles } from './activation-checks.js';
 import { attemptOf } from './activations.js';
 
@@ -81,10 +81,7 @@ export const activateAbility = defineCommand({
   schema: onAbilitySchema.extend({
     ...aimFields,
     setByCaller: setByCallerSchema,
-    predictionKey: z
-      .union([idSchema, z.int()])
-      .optional()
-      .describe('Repeated in the event that says how it went.'),
+    predictionKey: predictionKeySchema.optional().describe('Repeated in the event that says how it went.'),
   }),
   run: (layers: Layers, input) =>
     withGrant(layers, input, (owner, grant) => {

@@ -36,6 +36,14 @@ const targetSchema = z.strictObject({
   normal: vectorSchema.optional(),
 });
 
+export const predictionKeySchema = z.union([idSchema, z.int()]);
+
+/** What a player sent with an activation. Only a WaitTargetData reads it. */
+const aimSchema = z.strictObject({
+  targets: z.array(actorRefSchema).nullable(),
+  location: vectorSchema.nullable(),
+});
+
 const waitSchema = z.strictObject({
   list: placeSchema,
   index: placeSchema,
@@ -65,12 +73,15 @@ export const activationSchema = z.strictObject({
   location: vectorSchema.nullable(),
   /** Whether `targets` and `location` are still the caller's, for a WaitTargetData to check. */
   hasOffer: z.boolean(),
+  aim: aimSchema.optional(),
   eventInstigator: actorRefSchema.nullable(),
   eventTarget: actorRefSchema.nullable(),
   pressedAtUs: z.int(),
   releasedAtUs: z.int().nullable(),
 });
 
+export type PredictionKey = z.output<typeof predictionKeySchema>;
+export type Aim = z.output<typeof aimSchema>;
 export type Claim = z.output<typeof claimSchema>;
 export type Grant = z.output<typeof grantSchema>;
 export type Target = z.output<typeof targetSchema>;

@@ -8,6 +8,7 @@ import { captureModifiers } from '../effects/preparation.js';
 import { hasAnyTag, hasTag } from '../tags/tag-query.js';
 import type { Ability } from './ability-definition.js';
 import type { AbilityLayers } from './ability-layers.js';
+import { playerMayStart } from './net-security.js';
 
 export const ACTIVATION_REASONS = [
   'Networking',
@@ -32,6 +33,7 @@ export interface Obstacle {
 export interface Attempt extends Pick<EffectSpec, 'level' | 'setByCaller'> {
   readonly owner: Actor;
   readonly ability: string;
+  readonly player?: { readonly seesEffects: boolean } | undefined;
   readonly event?: GameplayEvent | undefined;
   /** The actor that `target` means in its `canActivate`. */
   readonly target?: Actor | undefined;
@@ -40,6 +42,8 @@ export interface Attempt extends Pick<EffectSpec, 'level' | 'setByCaller'> {
 /** It changes nothing, not even the world's generator. */
 export function* findObstacles(layers: AbilityLayers, attempt: Attempt): Generator<Obstacle> {
   const ability = layers.abilities.definitionOf(attempt);
+  if (attempt.player && !playerMayStart(ability))
+    yield { reason: 'Networking', detail: 'only the server may start it' };
   yield* cooldownObstacles(layers, attempt.owner, ability);
   yield* costObstacles(layers, attempt, ability);
   yield* blockObstacles(layers, attempt, ability);
@@ -163,7 +167,10 @@ function* blockObstacles(layers: AbilityLayers, attempt: Attempt, ability: Abili
       : layers.lasting.store
           .definitionOf(active)
           .blockedAbilityTags.find((each) => hasTag(ability.tags, each));
-    if (tag !== undefined)
+    if (tag === undefined) continue;
+    if (attempt.player?.seesEffects === false)
+      yield { reason: 'TagsBlocked', detail: `an effect blocks ${tag}`, tag };
+    else
       yield {
         reason: 'TagsBlocked',
         detail: `the effect ${active.effect} blocks ${tag}`,

@@ -6,18 +6,26 @@ import { refuse, succeed, type Result } from '../kernel/result.js';
 import type { Vector } from '../spatial/transform.js';
 import { hasAnyTag } from '../tags/tag-query.js';
 import type { AbilityLayers } from './ability-layers.js';
-import { levelOf, type Activation, type Grant } from './ability-records.js';
+import { levelOf, type Activation, type Aim, type Grant, type PredictionKey } from './ability-records.js';
 import type { AbilityStore } from './ability-store.js';
 import { findObstacles, type Attempt } from './activation-checks.js';
 import { Run } from './run.js';
 import { StepRunner, type RunnerHost } from './step-runner.js';
 
+export interface PlayerRequest {
+  /** If not, no refusal may name one. */
+  readonly seesEffects: boolean;
+  readonly aim?: Aim | undefined;
+}
+
 export interface ActivationRequest {
+  /** Present when a player asks, and not the server. */
+  readonly player?: PlayerRequest | undefined;
   readonly targets?: readonly Actor[] | undefined;
   readonly location?: Vector | undefined;
   readonly setByCaller?: Record<string, number> | undefined;
   readonly event?: GameplayEvent | undefined;
-  readonly predictionKey?: string | number | undefined;
+  readonly predictionKey?: PredictionKey | undefined;
 }
 
 export type ActivationState = 'Running' | 'Ended' | 'Cancelled';
@@ -25,7 +33,7 @@ export type ActivationState = 'Running' | 'Ended' | 'Cancelled';
 export function attemptOf(
   owner: Actor,
   grant: Grant,
-  { setByCaller, event, targets }: ActivationRequest,
+  { setByCaller, event, targets, player }: ActivationRequest,
 ): Attempt {
   return {
     owner,
@@ -33,6 +41,7 @@ export function attemptOf(
     level: levelOf(grant),
     setByCaller: setByCaller ?? null,
     event,
+    player,
     target: targets?.[0] ?? event?.target,
   };
 }
@@ -91,6 +100,7 @@ export class Activations implements RunnerHost {
     const run = new Run(this.world(), owner, this.#create(owner, grant, request));
     const { activation } = run;
     run.setTargets(request.targets?.map((actor) => ({ actor })) ?? []);
+    if (request.player?.aim) activation.aim = request.player.aim;
     if (request.event) run.takeEvent(request.event);
     for (const earlier of replaced) this.end(earlier, 'It was activated again.');
     // Ending the earlier run may have taken the grant with it.

@@ -14,13 +14,16 @@ import {
 } from './bundles.js';
 
 const ON_PLAYER_STATE = 'PlayerState';
+const REPLICATION_MODES = ['Mixed', 'Full', 'Minimal'] as const;
 
 export const abilitySystemFields = {
   abilitySystem: z
     .union([
       z.strictObject({
         ...bundleFields,
-        replicationMode: caselessEnum(['Mixed', 'Full', 'Minimal']).optional(),
+        replicationMode: caselessEnum(REPLICATION_MODES)
+          .optional()
+          .describe('Which players see its effects. Inherited, and Mixed by default.'),
       }),
       caselessEnum([ON_PLAYER_STATE]),
     ])
@@ -29,6 +32,8 @@ export const abilitySystemFields = {
       "A system of its own, added to its parent's. `PlayerState` says that it always uses its player state's.",
     ),
 };
+
+export type ReplicationMode = (typeof REPLICATION_MODES)[number];
 
 export type ClassSystem =
   | { readonly kind: 'none' | 'playerState' }
@@ -51,6 +56,20 @@ function resolve(content: WorldContent, className: string): ClassSystem {
     systems.filter((each) => each !== ON_PLAYER_STATE),
   );
   return { kind: 'own', bundle, claims: claimsFor(bundle, BY_CLASS) };
+}
+
+export function replicationModeOf(content: WorldContent, className: string): ReplicationMode {
+  return content.derive(resolveMode, className);
+}
+
+function resolveMode(content: WorldContent, className: string): ReplicationMode {
+  const { definitions } = actorLineage<{
+    abilitySystem?: { replicationMode?: ReplicationMode } | typeof ON_PLAYER_STATE;
+  }>(content, className);
+  const modes = definitions.map(({ abilitySystem }) =>
+    typeof abilitySystem === 'object' ? abilitySystem.replicationMode : undefined,
+  );
+  return modes.findLast((mode) => mode !== undefined) ?? 'Mixed';
 }
 
 /** Gives each new actor the system that its class asks for. */

@@ -19,6 +19,7 @@ export class Definitions {
   readonly withdrawn = new Emitter<(owners: readonly string[]) => boolean>();
   readonly #auditors: (() => Iterable<DefinitionUse>)[] = [];
   #usable: ReadonlySet<string>;
+  #isDiscreet = false;
 
   constructor(
     private readonly content: WorldContent,
@@ -55,6 +56,7 @@ export class Definitions {
 
   /** Like `use`, for what need only be declared, such as a tag. */
   find(section: string, name: string): Result<string> {
+    if (this.#isDiscreet) return this.#findUsable(section, name);
     const declared = this.content.declaredName(section, name);
     if (declared !== undefined) return succeed(declared);
     const known = Array.from(this.content.declarationsOf(section), (declaration) => declaration.name);
@@ -62,6 +64,16 @@ export class Definitions {
       'unknown_reference',
       `${quote(name)} is not among the ${section} of base content or a registered feature.${didYouMean(name, known)}`,
     );
+  }
+
+  /** While `read` runs, `find` knows only what is usable here, so that no answer betrays a feature that is off. */
+  discreetly<Value>(read: () => Value): Value {
+    this.#isDiscreet = true;
+    try {
+      return read();
+    } finally {
+      this.#isDiscreet = false;
+    }
   }
 
   refuseInactive(name: string, owner: Owner): Refused {
@@ -86,5 +98,18 @@ export class Definitions {
       }
     }
     return undefined;
+  }
+
+  /** The refusal does not repeat the name, which a redirect may have put in the place of the caller's. */
+  #findUsable(section: string, name: string): Result<string> {
+    const declared = this.content.declaredName(section, name);
+    const isUsable = ({ owner }: { readonly owner: Owner }): boolean => this.isUsable(owner);
+    if (declared !== undefined && this.content.findDeclarations(section, name).some(isUsable))
+      return succeed(declared);
+    const known = [...this.content.declarationsOf(section)].filter(isUsable).map((each) => each.name);
+    return refuse(
+      'unknown_reference',
+      `That is not among the ${section} of this world.${didYouMean(name, known)}`,
+    );
   }
 }

@@ -77,8 +77,12 @@ export class WorldContent {
 
   /** The declared spelling of a name, wherever it was declared. */
   declaredName(section: string, name: string): string | undefined {
-    const found = [...this.#discovered.find(section, name), ...this.#catalog.names.find(section, name)];
+    const found = this.findDeclarations(section, name);
     return (found.find(({ implied }) => !implied) ?? found[0])?.name;
+  }
+
+  findDeclarations(section: string, name: string): Declaration[] {
+    return [...this.#discovered.find(section, name), ...this.#catalog.names.find(section, name)];
   }
 
   *declarationsOf(section: string): Generator<Declaration> {

@@ -14,13 +14,15 @@ import { getAttribute, setAttribute } from '../effects/attribute-commands.js';
 import * as effects from '../effects/effect-commands.js';
 import type { Command, Query } from '../kernel/command.js';
 import { OperationTable } from '../kernel/operation-table.js';
+import { addPlayer, admitPlayer } from '../players/joining.js';
 import * as requests from '../targeting/request-commands.js';
 import * as targets from '../targeting/target-commands.js';
 import { spawnActor, updateActor } from './actor-definitions.js';
+import { readAsPlayer, runAsPlayer } from './as-player.js';
 import { listCheats, runCheat, type CommandRunner } from './cheats.js';
 import type { WorldLayers } from './layers.js';
 import { step } from './step.js';
-import { getScene, getSnapshot, getWorld } from './world-queries.js';
+import { getDefinitions, getScene, getSnapshot, getTime, getWorld } from './world-queries.js';
 
 export const COMMANDS = new OperationTable<Command<WorldLayers & CommandRunner>>([
   step,
@@ -60,6 +62,9 @@ export const COMMANDS = new OperationTable<Command<WorldLayers & CommandRunner>>
   targets.removeTargetTracker,
   targets.setTargetOverride,
   targets.removeTargetOverride,
+  addPlayer,
+  admitPlayer,
+  runAsPlayer,
 ]);
 
 /** Those that cheats and a project's code may run. */
@@ -88,4 +93,7 @@ export const QUERIES = new OperationTable<Query<WorldLayers>>([
   listCues,
   requests.getTargetingRequest,
   targets.getTarget,
+  getTime,
+  getDefinitions,
+  readAsPlayer,
 ]);

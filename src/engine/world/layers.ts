@@ -10,9 +10,10 @@ import { addAttributeLayers } from '../attributes/attribute-layers.js';
 import { addComponentLayers } from '../components/component-layers.js';
 import type { Kernel } from '../kernel/kernel.js';
 import { toSeconds } from '../kernel/time.js';
+import { Players, type PlayerLayers } from '../players/players.js';
 import { addTargetingLayers } from '../targeting/targeting-layers.js';
 
-export interface WorldLayers extends ActionLayers {
+export interface WorldLayers extends ActionLayers, PlayerLayers {
   readonly reconciler: Reconciler;
   /** The world's own view. */
   describe(): object;
@@ -33,6 +34,7 @@ export function createLayers(id: string, kernel: Kernel): WorldLayers {
   const layers: WorldLayers = {
     ...actions,
     reconciler: new Reconciler(id, actions),
+    players: new Players(abilities),
     describe: () => describeWorld(id, layers),
   };
   return layers;

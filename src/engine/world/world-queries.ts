@@ -3,6 +3,8 @@ import { ACTOR_CLASSES } from '../actors/actor-classes.js';
 import { defineQuery } from '../kernel/command.js';
 import { succeed } from '../kernel/result.js';
 import { nameSchema } from '../kernel/schemas.js';
+import { toSeconds } from '../kernel/time.js';
+import { usableDefinitions } from '../players/usable-definitions.js';
 import type { WorldLayers } from './layers.js';
 import { SNAPSHOT_FORMAT, SNAPSHOT_VERSION } from './snapshot.js';
 
@@ -10,6 +12,18 @@ export const getWorld = defineQuery({
   type: 'getWorld',
   schema: z.strictObject({}),
   run: (layers: WorldLayers) => succeed(layers.describe()),
+});
+
+export const getTime = defineQuery({
+  type: 'getTime',
+  schema: z.strictObject({}),
+  run: ({ kernel }: WorldLayers) => succeed({ time: toSeconds(kernel.clock.nowUs) }),
+});
+
+export const getDefinitions = defineQuery({
+  type: 'getDefinitions',
+  schema: z.strictObject({}),
+  run: ({ kernel }: WorldLayers) => succeed(usableDefinitions(kernel)),
 });
 
 export const getSnapshot = defineQuery({

@@ -7,11 +7,12 @@ import type { DefinitionUse } from '../kernel/definitions.js';
 import { quote } from '../kernel/findings.js';
 import type { Header } from '../kernel/header.js';
 import { refuseInvalid } from '../kernel/issues.js';
-import { Kernel, type WorldHost } from '../kernel/kernel.js';
+import { Kernel, type WorldEvent, type WorldHost } from '../kernel/kernel.js';
 import { foldName } from '../kernel/names.js';
 import { InvalidRecords, Records, type RecordChange } from '../kernel/records.js';
 import { refuse, succeed, type Refused, type Result } from '../kernel/result.js';
 import type { WorldContent } from '../kernel/world-content.js';
+import { sightOf, type Sight } from '../players/replication.js';
 import type { CommandRunner } from './cheats.js';
 import { COMMANDS, NESTABLE_COMMANDS, QUERIES } from './commands.js';
 import { createLayers, type WorldLayers } from './layers.js';
@@ -134,6 +135,11 @@ export class World {
   /** Runs the next timer or tick on the way to `targetUs`. Returns false once it is there. */
   advanceOnce(targetUs: number): boolean {
     return this.#layers.kernel.clock.advanceOnce(targetUs) > 0;
+  }
+
+  /** Which players see an event. Only its host's `onEvent` can ask. */
+  sightOf(event: WorldEvent): Sight {
+    return sightOf(this.#layers, event);
   }
 
   takeChanges(): RecordChange[] {

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { CONTROL_EVENTS } from '../control-events.js';
 import { problemSchema } from '../problems.js';
-import { eventSchema, socketMessages, socketPushes } from '../streams.js';
+import { eventSchema, socketMessages, socketPushes, type SocketMessage } from '../streams.js';
 import { WORLD_EVENTS } from '../worlds/events.js';
 import { SchemaCollector, type JsonObject } from './schema-collector.js';
 
@@ -20,7 +20,9 @@ export function asyncApiDocument(version: string): JsonObject {
     return { channel, messages: [{ $ref: `#/channels/socket/messages/${name}` }] };
   };
 
-  for (const [name, { summary, role, payload, reply }] of Object.entries(socketMessages)) {
+  for (const [name, { summary, role, admitsPlayers, payload, reply }] of Object.entries<SocketMessage>(
+    socketMessages,
+  )) {
     const acknowledgement = z.union([
       z.object({ ok: z.literal(true), ...reply.shape }),
       z.object({ ok: z.literal(false), error: problemSchema }),
@@ -28,7 +30,7 @@ export function asyncApiDocument(version: string): JsonObject {
     operations[name] = {
       action: 'receive',
       summary,
-      description: `Needs the role \`${role}\` or higher.`,
+      description: `Needs the role \`${role}\` or higher${admitsPlayers ? ', or a player token' : ''}.`,
       ...declare(name, schemas.request(payload)),
       reply: declare(`${name}Acknowledgement`, schemas.reply(acknowledgement)),
     };

@@ -52,7 +52,10 @@ export function openApiDocument(version: string): JsonObject {
 
 function describeRequest(route: Route, schemas: SchemaCollector): JsonObject {
   const isWrite = route.method !== 'GET';
-  const access = route.role === 'anyone' ? 'Needs no key.' : `Needs the role \`${route.role}\` or higher.`;
+  const access =
+    route.role === 'anyone'
+      ? 'Needs no key.'
+      : `Needs the role \`${route.role}\` or higher${route.admitsPlayers ? ', or a player token' : ''}.`;
   return {
     summary: route.summary,
     description: [route.description, access].filter(Boolean).join('\n\n'),

@@ -69,6 +69,10 @@ export const WORLD_EVENTS = {
     .extend({ handle: z.string(), ...targetingAnswerSchema.shape })
     .describe('`actor` is the source.'),
   'target.changed': about.extend({ target: z.string().nullable() }),
+  'player.avatar-changed': about.extend({ avatar: z.string().nullable() }),
+  'prediction.confirmed': about
+    .extend({ predictionKey: z.union([z.string(), z.number()]) })
+    .describe('Follows the last event of the activation that a player sent with this key.'),
   'world.limit-exceeded': z
     .object({ limit: z.int(), chain: z.array(z.string()) })
     .describe('A command or timer spent its work budget, and its remaining consequences were dropped.'),

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { PLAYER_COMMANDS, PLAYER_QUERIES } from '../../engine/world/as-player.js';
 import type { ProblemCode } from '../problems.js';
 import { DEFAULT_PAGE_SIZE, limitSchema, pageQuerySchema } from '../queries.js';
 import type { Role, Route } from '../route.js';
@@ -67,6 +68,7 @@ export function operationRoute<
     method,
     path: WORLD_PATH + path,
     role: isRead ? 'viewer' : writer,
+    ...((isRead ? PLAYER_QUERIES : PLAYER_COMMANDS).has(operation.type) && { admitsPlayers: true }),
     params: worldParamsSchema.extend(Object.fromEntries(parts)),
     ...(method === 'GET' && { query: 'page' in rest.shape ? rest.extend(paging) : rest }),
     ...(example && { body: rest.meta({ examples: [example] }) }),

@@ -54,7 +54,7 @@ export const worldSchema = documented(
     clock: z.enum(CLOCKS),
     tickRate: z.number(),
     netMode: z.enum(NET_MODES),
-    seed: z.int(),
+    seed: z.int().optional().describe('A player is not told.'),
     labels: z.record(z.string(), z.string()),
     durable: z.boolean(),
     time: z.number().describe('In seconds.'),
@@ -181,6 +181,14 @@ export const actorSchema = documented(
     abilitySystem: null,
   },
 );
+
+export const playerSchema = z.object({
+  id: z.string().describe('The actor that its token was made for.'),
+  avatar: z.string().nullable().describe('The actor that it moves.'),
+  confirmedPredictions: z
+    .array(z.union([z.string(), z.number()]))
+    .describe('The keys of its latest activations, whose results this snapshot holds.'),
+});
 
 export type WorldView = z.output<typeof worldSchema>;
 export type IdleWorldView = z.output<typeof idleWorldSchema>;

@@ -98,6 +98,7 @@ export const worldRoutes = {
     summary: 'Run commands in order',
     description: 'Each gets its own result. One that is refused or malformed stops no other.',
     role: 'server',
+    admitsPlayers: true,
     params: worldParamsSchema,
     body: commandListSchema,
     documentedBody: z.strictObject({ commands: z.array(commandSchema) }),

@@ -1,7 +1,9 @@
 import type { StreamEvent } from '../../protocol/streams.js';
 import { Emitter } from '../../engine/kernel/emitter.js';
+import { withoutEffects } from '../../engine/players/replication.js';
 import { refusal, type RefusalError } from '../platform/errors.js';
-import type { EventFilter, EventTopic } from './event-filter.js';
+import { isInCircle } from './circle.js';
+import { isVisible, type EventFilter, type EventTopic } from './event-filter.js';
 
 const MOST_BYTES_IN_A_READ = 1024 * 1024;
 
@@ -15,6 +17,12 @@ export interface KeptEvent extends EventTopic {
   readonly event: StreamEvent;
   /** Roughly its size as JSON. */
   readonly bytes: number;
+}
+
+/** An event that a viewer may see, less what it may not. */
+export function shownTo({ event, insiders }: KeptEvent, viewer: number | undefined): StreamEvent {
+  if (viewer === undefined || isInCircle(insiders, viewer)) return event;
+  return { ...event, data: withoutEffects(event.type, event.data) };
 }
 
 export interface HistoryLimits {
@@ -115,8 +123,8 @@ export class EventHistory {
     let [position, bytes] = [after, 0];
     while (position < this.#head && events.length < limit && bytes < MOST_BYTES_IN_A_READ) {
       const kept = this.#kept.get((position += 1));
-      if (!kept || !filter.matches(kept)) continue;
-      events.push(kept.event);
+      if (!kept || !filter.matches(kept) || !isVisible(kept, filter.viewer)) continue;
+      events.push(shownTo(kept, filter.viewer));
       bytes += kept.bytes;
     }
     return { events, position };

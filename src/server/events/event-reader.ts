@@ -1,6 +1,5 @@
 import { Injectable } from '@nestjs/common';
 import { DEFAULT_PAGE_SIZE } from '../../protocol/queries.js';
-import type { QueryOf } from '../../protocol/route.js';
 import type { EventBatch, streamRoutes } from '../../protocol/streams.js';
 import { anyOf } from '../../engine/kernel/emitter.js';
 import type { Call } from '../platform/http/call.js';
@@ -19,8 +18,9 @@ export class EventReader {
     private readonly lifetime: Lifetime,
   ) {}
 
-  async poll({ query, caller }: Call<ReadEvents>): Promise<EventBatch> {
-    const { history, filter, position: start } = this.#open(query, query.after);
+  async poll(call: Call<ReadEvents>): Promise<EventBatch> {
+    const { query, caller } = call;
+    const { history, filter, position: start } = this.#open(call, query.after);
     let position = start;
     const readOn = (): EventBatch['events'] | false => {
       caller.requireValid();
@@ -29,20 +29,23 @@ export class EventReader {
       return read.events.length > 0 && read.events;
     };
     const events = await this.lifetime.waitFor(readOn, anyOf(history.appended, caller.revoked), query.wait);
+    caller.player?.allowance.chargeFor(JSON.stringify(events ?? []).length);
     return { events: events ?? [], cursor: history.cursorAt(position) };
   }
 
-  stream({ query, headers, reply, caller }: Call<ReadEvents>): void {
+  stream(call: Call<ReadEvents>): void {
+    const { query, headers, reply, caller } = call;
     const lastEventId = headers['last-event-id'];
-    const reading = this.#open(query, lastEventId ? String(lastEventId) : query.after);
+    const reading = this.#open(call, lastEventId ? String(lastEventId) : query.after);
     sendServerSentEvents(reply, reading, [caller.revoked, this.lifetime.stopping]);
   }
 
-  #open(query: QueryOf<ReadEvents>, after: string | undefined): Reading {
-    const { history } = this.streams.require(query.stream, query);
+  #open({ query, caller, reply }: Call<ReadEvents>, after: string | undefined): Reading {
+    const { history } = this.streams.require(query.stream, query, caller);
+    if (!reply.raw.destroyed) caller.player?.allowance.connect((release) => reply.raw.once('close', release));
     return {
       history,
-      filter: createFilter(query),
+      filter: createFilter(query, caller.player?.serial),
       position: after === undefined ? history.tail : history.positionOf(after),
     };
   }

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { didYouMean } from '../../engine/kernel/names.js';
 import type { Snapshot } from '../../protocol/streams.js';
+import type { Caller } from '../platform/auth/caller.js';
 import { refusal } from '../platform/errors.js';
 import { flagOf, type Limits } from '../platform/limits.js';
 import type { FilterFields } from './event-filter.js';
@@ -26,7 +27,7 @@ export function requireSendable({ length }: string, { maxQueuedBytes }: Limits):
   );
 }
 
-type FindStream = (id: string, filter: FilterFields) => EventStream;
+type FindStream = (id: string, filter: FilterFields, caller: Caller) => EventStream;
 
 /** The streams that can be followed. Higher modules add their own. */
 @Injectable()
@@ -43,9 +44,11 @@ export class EventStreams {
     this.#streams.set(name, stream);
   }
 
-  require(name: string, filter: FilterFields): EventStream {
+  require(name: string, filter: FilterFields, caller: Caller): EventStream {
+    if (caller.player && name !== `worlds/${caller.player.world}`)
+      throw refusal('forbidden', "A player may follow only its own world's stream.");
     for (const [prefix, find] of this.#families)
-      if (name.startsWith(prefix)) return find(name.slice(prefix.length), filter);
+      if (name.startsWith(prefix)) return find(name.slice(prefix.length), filter, caller);
     const stream = this.#streams.get(name);
     if (!stream)
       throw refusal('not_found', `There is no stream "${name}".${didYouMean(name, this.#streams.keys())}`);

@@ -21,7 +21,7 @@ function audienceOfOne() {
   const { history, publish, filter } = stream();
   const batches: unknown[] = [];
   const room = { emit: (_name: string, batch: unknown) => batches.push(batch) };
-  const connection = { join: vi.fn(), leave: vi.fn(), nsp: { to: () => room } } as never;
+  const connection = { join: vi.fn(), leave: vi.fn(), nsp: { to: () => ({ except: () => room }) } } as never;
   const member = { connection, hasRoomFor: vi.fn(() => true), fallBehind: vi.fn() };
   const audience = new Audience('control', history, filter, vi.fn());
   audience.add(member);

@@ -4,7 +4,7 @@ import { toProblem } from '../../protocol/problems.js';
 import { DEFAULT_PAGE_SIZE } from '../../protocol/queries.js';
 import { HEARTBEAT_SECONDS } from '../../protocol/streams.js';
 import type { Emitter } from '../../engine/kernel/emitter.js';
-import { RefusalError } from '../platform/errors.js';
+import { RefusalError, withoutSecrets } from '../platform/errors.js';
 import type { EventFilter } from './event-filter.js';
 import type { EventHistory } from './event-history.js';
 
@@ -40,7 +40,8 @@ export function sendServerSentEvents(
       }
     } catch (error) {
       if (!(error instanceof RefusalError)) throw error;
-      response.write(`event: problem\ndata: ${JSON.stringify(toProblem(error.refusal))}\n\n`);
+      const shown = filter.viewer === undefined ? error.refusal : withoutSecrets(error.refusal);
+      response.write(`event: problem\ndata: ${JSON.stringify(toProblem(shown))}\n\n`);
       end();
     }
   };

@@ -32,6 +32,10 @@ export class Subscriber implements Member {
     private readonly following: Following,
   ) {}
 
+  get viewer(): number | undefined {
+    return this.following.filter.viewer;
+  }
+
   hasRoomFor(bytes: number): boolean {
     const packets = queuedPackets(this.connection).length;
     return (
@@ -90,7 +94,7 @@ export class Subscriber implements Member {
       this.end();
       this.connection.emit('unsubscribed', {
         stream: this.following.stream,
-        error: toProblem(error.refusal),
+        error: toProblem(this.connection.data.caller.censor(error.refusal)),
       });
       // A stream that is over leaves the socket's other subscriptions as they are.
       if (this.following.history.ending) {

@@ -49,9 +49,10 @@ export class Subscriptions {
     accept: (start: Start) => void,
   ): Promise<void> {
     const { stream: name, mode, after } = subscription;
-    const stream = this.streams.require(name, subscription);
+    const { caller } = connection.data;
+    const stream = this.streams.require(name, subscription, caller);
     const { history } = stream;
-    const filter = createFilter(subscription);
+    const filter = createFilter(subscription, caller.player?.serial);
     return this.#inOrder(this.#slotOf(connection, name), async (slot) => {
       const exact =
         after === undefined && mode === 'CurrentAndFuture'

@@ -24,6 +24,11 @@ export function refusal(
   return new RefusalError({ ...fields, code, detail });
 }
 
+/** For a player. Why a world stopped may name anything in the project. */
+export function withoutSecrets(given: Refusal): Refusal {
+  return given.code === 'world_stopped' ? { code: given.code, detail: 'The world has stopped.' } : given;
+}
+
 export function unwrap<Value>(result: Result<Value>): Value {
   if (!result.ok) throw new RefusalError(result.error);
   return result.value;

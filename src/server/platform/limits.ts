@@ -21,6 +21,9 @@ export const LIMITS = {
     meaning: "time for one call of a project's code",
   },
   maxRequestsPerSecond: { byDefault: 5000, meaning: 'requests and socket messages for each key' },
+  maxPlayerRequestsPerSecond: { byDefault: 200, meaning: 'requests, messages and commands for each player' },
+  maxPlayerBodyBytes: { byDefault: 64 * 1024, meaning: "size of a player's request body or socket message" },
+  maxPlayerConnections: { byDefault: 32, meaning: 'sockets, event streams and long polls of one player' },
   maxHistoryEvents: { byDefault: 10_000, meaning: 'events kept for each stream' },
   maxHistoryBytes: {
     byDefault: 256 * MIB,

@@ -30,7 +30,9 @@ export function operationController(routes: Readonly<Record<string, OperationRou
         if (route.isDeferred?.(operation)) call.reply.status(202);
         return sendJson(
           call.reply,
-          route.isQuery ? this.door.read(world, operation) : this.door.command(world, operation, call),
+          route.isQuery
+            ? this.door.read(world, operation, call.caller)
+            : this.door.command(world, operation, call),
         );
       },
     };

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { succeed } from '../../engine/kernel/result.js';
+import type { Caller } from '../platform/auth/caller.js';
 import { Config } from '../platform/config.js';
 import { keyOf, Receipts, type Idempotency } from '../platform/database/receipts.js';
 import { refusal, unwrap } from '../platform/errors.js';
@@ -7,10 +8,16 @@ import type { Write } from '../platform/http/call.js';
 import { flagOf } from '../platform/limits.js';
 import { keyOfPageToken } from '../platform/paging.js';
 import type { Answer, WorldRequest } from './threads/messages.js';
+import type { Outcome } from './world-run.js';
 import { Worlds } from './worlds.js';
 
 type Writer = Pick<Write, 'caller' | 'idempotency'>;
 type Json = string | undefined;
+
+/** The world decides what a player may do, since only it knows whose avatar an actor is. */
+function commandOf<Command>({ player }: Caller, command: Command): Command | object {
+  return player ? { type: 'runAsPlayer', player: player.actor, serial: player.serial, command } : command;
+}
 
 /** The way from a route or a socket message to a world. Answers are JSON text, and refusals are thrown. */
 @Injectable()
@@ -26,26 +33,61 @@ export class WorldDoor {
     private readonly worlds: Worlds,
   ) {}
 
-  async read(world: string, asked: object): Promise<Json> {
+  async read(world: string, asked: object, caller?: Caller): Promise<Json> {
+    return unwrap((await this.ask(world, asked, caller)).answer);
+  }
+
+  /** A read, with the position in the world's stream at which it is exact. */
+  ask(world: string, asked: object, caller?: Caller): Promise<Outcome> {
+    caller?.requireWorld(world);
     const query =
       'page' in asked && typeof asked.page === 'string'
         ? { ...asked, page: keyOfPageToken(asked.page) }
         : asked;
-    return unwrap((await this.worlds.require(world).run.ask({ op: 'read', query })).answer);
+    const { run } = this.worlds.require(world);
+    if (!caller?.player) return run.ask({ op: 'read', query });
+    const { actor: player, serial, allowance } = caller.player;
+    return allowance.read(
+      () => run.ask({ op: 'read', query: { type: 'readAsPlayer', player, serial, query } }),
+      ({ answer }) => (answer.ok && answer.value?.length) || 0,
+    );
   }
 
   command(world: string, command: object, writer: Writer): Promise<Json> {
-    return this.#write(world, { op: 'command', command, isOperator: writer.caller.has('operator') }, writer);
+    const { caller } = writer;
+    caller.requireWorld(world);
+    const sent = commandOf(caller, command);
+    return this.#write(world, { op: 'command', command: sent, isOperator: caller.has('operator') }, writer);
+  }
+
+  /** For a command whose caller must know that it was answered from a receipt. */
+  async commandOnce(
+    world: string,
+    command: object,
+    { idempotency }: Writer,
+  ): Promise<{ json: Json; isRepeat: boolean }> {
+    let isRepeat = true;
+    const json = await this.#once(world, idempotency, async () => {
+      isRepeat = false;
+      const request = { op: 'command', command, isOperator: false } as const;
+      return (await this.worlds.require(world).run.ask(request, idempotency)).answer;
+    });
+    return { json, isRepeat };
   }
 
   batch(world: string, commands: readonly unknown[], writer: Writer): Promise<Json> {
+    const { caller } = writer;
+    caller.requireWorld(world);
     const limit = this.config.limits.maxBatchCommands;
     if (commands.length > limit)
       throw refusal(
         'too_large',
         `A batch may hold ${limit} commands (${flagOf('maxBatchCommands')}). Split it.`,
       );
-    return this.#write(world, { op: 'batch', commands, isOperator: writer.caller.has('operator') }, writer);
+    // The request itself was counted as one.
+    caller.player?.allowance.spend(Math.max(0, commands.length - 1));
+    const sent = commands.map((command) => commandOf(caller, command));
+    return this.#write(world, { op: 'batch', commands: sent, isOperator: caller.has('operator') }, writer);
   }
 
   create(body: Parameters<Worlds['create']>[0], { idempotency }: Writer): Promise<Json> {

@@ -31,6 +31,7 @@ export class WorldEntry implements RunOwner {
     readonly id: string,
     public status: WorldStatus,
     private durable: boolean,
+    readonly tokenSecret: string,
     private readonly services: RunServices,
     private readonly directory: Directory,
   ) {}

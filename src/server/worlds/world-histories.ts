@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import type { StreamEvent } from '../../protocol/streams.js';
+import type { PackedCircle } from '../events/circle.js';
 import { EventHistory, type KeptEvent } from '../events/event-history.js';
 import { Config } from '../platform/config.js';
 import type { RefusalError } from '../platform/errors.js';
@@ -17,6 +18,8 @@ class PackedEvent implements KeptEvent {
     readonly feature: string | undefined,
     readonly actor: string | undefined,
     readonly actorClasses: readonly string[] | undefined,
+    readonly viewers: PackedCircle,
+    readonly insiders: PackedCircle,
   ) {}
 
   get event(): StreamEvent {
@@ -47,7 +50,8 @@ export class WorldHistories {
     return history;
   }
 
-  append(history: EventHistory, { texts, types, features, actors, classes, lineages }: EventChunk): void {
+  append(history: EventHistory, chunk: EventChunk): void {
+    const { texts, types, features, actors, classes, lineages, viewers, insiders } = chunk;
     const before = history.bytes;
     history.append(
       texts.map(
@@ -58,6 +62,8 @@ export class WorldHistories {
             features[index] || undefined,
             actors[index] || undefined,
             lineages.get(classes[index] ?? ''),
+            viewers[index] ?? '',
+            insiders[index] ?? '',
           ),
       ),
     );

@@ -8,6 +8,7 @@ import { RefusalError } from '../platform/errors.js';
 import { flagOf } from '../platform/limits.js';
 import { Log } from '../platform/log.js';
 import { Metrics } from '../platform/operations/metrics.js';
+import { Departures } from './departures.js';
 import { HoldKeeper } from './hold-keeper.js';
 import { Standings } from './standings.js';
 import type { Answer, Flush, Reply, WorldReport, WorldRequest } from './threads/messages.js';
@@ -29,6 +30,7 @@ export class RunServices {
     readonly histories: WorldHistories,
     readonly holds: HoldKeeper,
     readonly standings: Standings,
+    readonly departures: Departures,
     metrics: Metrics,
   ) {
     this.lagSeconds = metrics.counter(
@@ -39,6 +41,7 @@ export class RunServices {
 }
 
 export interface RunOwner {
+  readonly tokenSecret: string;
   onFailure(error: Failure): void;
   /** The world did nothing wrong, and is lost with its worker. `isExplained`: another world was to blame. */
   onEviction(cause: string, isExplained: boolean): void;
@@ -103,7 +106,8 @@ export class WorldRun implements Tenant {
     const { services } = this;
     switch (report.op) {
       case 'events':
-        return services.histories.append(this.history, report.chunk);
+        services.histories.append(this.history, report.chunk);
+        return services.departures.findIn(this.id, report.chunk);
       case 'reply':
         return this.#answerAtOnce(report.reply);
       case 'flush':
@@ -148,7 +152,8 @@ export class WorldRun implements Tenant {
     const receipts = waiting.flatMap(({ idempotency, answer }) =>
       idempotency ? [{ idempotency, answer }] : [],
     );
-    this.services.store.write({ world: this.id, change, receipts }).then(
+    const { tokenSecret } = this.owner;
+    this.services.store.write({ world: this.id, tokenSecret, change, receipts }).then(
       () => {
         this.#tenancy.send({ op: 'flushed', handle: this.#tenancy.handle });
         for (const { resolve, answer } of waiting) resolve(this.#outcome(answer));

@@ -14,6 +14,8 @@ const ROWS_IN_A_GROUP = 10_000;
 export interface StoredWorld {
   readonly id: string;
   readonly header: string;
+  /** Signs its player tokens. */
+  readonly tokenSecret: string;
 }
 
 /** A header that cannot be read stops its world when that is loaded, and must not stop the server. */
@@ -28,7 +30,11 @@ export function featuresIn(header: string): Pick<Header, 'holds' | 'usableFeatur
 
 export const worldEntity = new EntitySchema<StoredWorld>({
   name: 'worlds',
-  columns: { id: primary(textColumn('id')), header: textColumn('header') },
+  columns: {
+    id: primary(textColumn('id')),
+    header: textColumn('header'),
+    tokenSecret: textColumn('token_secret'),
+  },
 });
 
 export const worldRecordEntity = new EntitySchema<StoredRow & { world: string }>({
@@ -38,6 +44,8 @@ export const worldRecordEntity = new EntitySchema<StoredRow & { world: string }>
 
 interface WorldWrite {
   readonly world: string;
+  /** Needed with a header. */
+  readonly tokenSecret?: string;
   readonly change: Omit<Flush, 'replies'> | 'delete';
   readonly receipts: readonly Receipt[];
 }
@@ -127,13 +135,13 @@ export class WorldStore {
   async #store(transaction: Transaction, group: readonly WorldWrite[]): Promise<void> {
     const headers: StoredWorld[] = [];
     const rows: (StoredRow & { world: string })[] = [];
-    for (const { world, change } of group) {
+    for (const { world, tokenSecret = '', change } of group) {
       if (change === 'delete') {
         await transaction.delete(worldRecordEntity, { world });
         await transaction.delete(worldEntity, { id: world });
         continue;
       }
-      if (change.header !== undefined) headers.push({ id: world, header: change.header });
+      if (change.header !== undefined) headers.push({ id: world, header: change.header, tokenSecret });
       for (const { key, data } of change.written) rows.push({ world, key, data });
       for (let start = 0; start < change.deleted.length; start += KEYS_IN_A_DELETE) {
         await transaction.delete(worldRecordEntity, {

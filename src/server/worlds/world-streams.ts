@@ -6,6 +6,7 @@ import type { Snapshot } from '../../protocol/streams.js';
 import { EventStreams, requireSendable } from '../events/event-streams.js';
 import { Config } from '../platform/config.js';
 import { refusal, unwrap } from '../platform/errors.js';
+import { WorldDoor } from './world-door.js';
 import { Worlds } from './worlds.js';
 
 /** Offers each running world's events as the stream `worlds/<id>`. */
@@ -15,18 +16,17 @@ export class WorldStreams {
     private readonly library: ContentLibrary,
     config: Config,
     worlds: Worlds,
+    door: WorldDoor,
     streams: EventStreams,
   ) {
-    streams.addFamily('worlds/', (id, { actors, actorClass }) => {
+    streams.addFamily('worlds/', (id, { actors, actorClass }, caller) => {
       const { run } = worlds.require(id);
-      if (actorClass !== undefined) this.#requireClass(actorClass);
+      // The check would tell a player of classes whose features are off.
+      if (actorClass !== undefined && !caller.player) this.#requireClass(actorClass);
       return {
         history: run.history,
         async snapshot() {
-          const { answer, position } = await run.ask({
-            op: 'read',
-            query: { type: 'getScene', actors, actorClass },
-          });
+          const { answer, position } = await door.ask(id, { type: 'getScene', actors, actorClass }, caller);
           const text = unwrap(answer) ?? '';
           // Before it is parsed, which for a huge world would hold up the control plane.
           requireSendable(text, config.limits);

@@ -39,4 +39,20 @@ export class WorldsGateway {
       },
     );
   }
+
+  @SubscribeMessage('time')
+  time(
+    @ConnectedSocket() connection: Connection,
+    @MessageBody() payload: unknown,
+    @Ack() acknowledge: unknown,
+  ): Promise<void> {
+    return this.messages.handle(
+      socketMessages.time,
+      { connection, payload, acknowledge },
+      async ({ world }, accept) => {
+        const json = await this.door.read(world, { type: 'getTime' }, connection.data.caller);
+        accept(JSON.parse(json ?? '') as { time: number });
+      },
+    );
+  }
 }

@@ -4,6 +4,7 @@ import { worldStateRoutes } from '../../protocol/worlds/world-state.js';
 import { EventsModule } from '../events/events.module.js';
 import { FeaturesModule } from '../features/features.module.js';
 import { PoliciesModule } from '../policies/policies.module.js';
+import { Departures } from './departures.js';
 import { HoldKeeper } from './hold-keeper.js';
 import { operationController } from './operation-controller.js';
 import { Situations } from './situations.js';
@@ -22,6 +23,7 @@ import { Worlds } from './worlds.js';
   imports: [EventsModule, PoliciesModule, FeaturesModule],
   controllers: [WorldsController, operationController({ ...worldStateRoutes, ...actorRoutes })],
   providers: [
+    Departures,
     Standings,
     Situations,
     HoldKeeper,
@@ -34,6 +36,6 @@ import { Worlds } from './worlds.js';
     WorldStreams,
     WorldsGateway,
   ],
-  exports: [Worlds, WorldDoor],
+  exports: [Departures, Worlds, WorldDoor],
 })
 export class WorldsModule {}

@@ -45,8 +45,8 @@ export class Worlds implements Directory, OnModuleInit, OnApplicationBootstrap {
 
   /** Holds are taken before any machine moves, so that features climb straight to where worlds need them. */
   onApplicationBootstrap(): void {
-    for (const { id, header } of this.#stored.splice(0)) {
-      this.#add(id, 'Loading', true);
+    for (const { id, header, tokenSecret } of this.#stored.splice(0)) {
+      this.#add(id, 'Loading', true, tokenSecret);
       this.services.holds.set(id, featuresIn(header).holds);
     }
     const becomeReady = this.lifetime.delayReadiness('its worlds to load');
@@ -67,6 +67,12 @@ export class Worlds implements Directory, OnModuleInit, OnApplicationBootstrap {
           )
         : '';
     throw refusal('not_found', `There is no world "${id}".${hint}`);
+  }
+
+  /** A later world with the same id has another. */
+  tokenSecretOf(id: string): string | undefined {
+    const entry = this.#entries.get(id);
+    return entry?.isListed ? entry.tokenSecret : undefined;
   }
 
   create(
@@ -116,10 +122,16 @@ export class Worlds implements Directory, OnModuleInit, OnApplicationBootstrap {
     if (this.#entries.get(entry.id) !== entry) return;
     this.#entries.delete(entry.id);
     this.services.holds.set(entry.id, []);
+    this.services.departures.ofWorlds.emit(entry.id);
   }
 
-  #add(id: string, status: WorldStatus, durable: boolean): WorldEntry {
-    const entry = new WorldEntry(id, status, durable, this.services, this);
+  #add(
+    id: string,
+    status: WorldStatus,
+    durable: boolean,
+    tokenSecret = randomBytes(32).toString('base64url'),
+  ): WorldEntry {
+    const entry = new WorldEntry(id, status, durable, tokenSecret, this.services, this);
     this.#entries.set(id, entry);
     return entry;
   }

@@ -1,6 +1,6 @@
 /** The steps that find targets. */
 import * as z from 'zod';
-import { refTo } from '../../actors/actor-ref.js';
+import { follow, refTo } from '../../actors/actor-ref.js';
 import type { Actor } from '../../actors/actor.js';
 import { reference } from '../../kernel/markers.js';
 import { caselessEnum } from '../../kernel/schemas.js';
@@ -74,6 +74,7 @@ function accept(
   { targets = [], location }: Offer,
   run: Run,
 ): void {
+  if (run.activation.aim) delete run.activation.aim;
   if (run.activation.hasOffer)
     Object.assign(run.activation, { targets: [], location: null, hasOffer: false });
   if (preset !== undefined) {
@@ -87,6 +88,22 @@ function accept(
     lengthOf(path) <= maxRange ? location : travel(from, path, maxRange / lengthOf(path));
 }
 
+/** What came with the activation, if no step has taken it yet. */
+function openingOffer(run: Run): Offer | undefined {
+  const { aim, hasOffer, targets, location } = run.activation;
+  if (aim) {
+    return {
+      targets: aim.targets?.flatMap((ref) => follow(run.layers.actors, ref) ?? []),
+      location: aim.location ?? undefined,
+    };
+  }
+  if (!hasOffer) return undefined;
+  return {
+    targets: targets.length > 0 ? run.addressees('Targets').map(({ actor }) => actor) : undefined,
+    location: location ?? undefined,
+  };
+}
+
 export const waitTargetDataStep = defineStep({
   name: 'WaitTargetData',
   description:
@@ -94,12 +111,8 @@ export const waitTargetDataStep = defineStep({
   schema: waitSchema,
   isDeclinable: true,
   run(params, run) {
-    const { hasOffer, targets, location } = run.activation;
-    const offer = {
-      targets: targets.length > 0 ? run.addressees('Targets').map(({ actor }) => actor) : undefined,
-      location: location ?? undefined,
-    };
-    return hasOffer && isUsable(params, offer) ? accept(params, offer, run) : WAIT;
+    const offer = openingOffer(run);
+    return offer && isUsable(params, offer) ? accept(params, offer, run) : WAIT;
   },
   hears: (params, signal) => signal.kind === 'target-data' && isUsable(params, signal),
   onHeard: (params, signal, run) => signal.kind === 'target-data' && accept(params, signal, run),

@@ -15,6 +15,8 @@ function localCaller(): Caller {
 /** Who may do what. HTTP and the socket both ask here. */
 @Injectable()
 export class Access {
+  /** Set by the module that makes player tokens. It throws for one that is no good, and gives nothing for other text. */
+  findPlayer: (secret: string) => Caller | undefined = () => undefined;
   #local = localCaller();
   readonly #isOnLoopback: boolean;
 
@@ -64,23 +66,28 @@ export class Access {
     );
   }
 
+  /** A player is held to its rights on an open server too. Await its `confirmPresence` before serving it. */
   authenticate(headers: IncomingHttpHeaders, token?: unknown): Caller {
-    if (this.isOpen) return this.#local;
     const bearer = /^Bearer +(.+)$/i.exec(headers.authorization ?? '')?.[1];
     const secret = token ?? bearer ?? headers['x-api-key'];
+    const caller = typeof secret === 'string' && (this.keys.find(secret) ?? this.findPlayer(secret));
+    if (caller) return caller;
+    if (this.isOpen) return this.#local;
     if (typeof secret !== 'string') {
       throw refusal(
         'unauthenticated',
         'Send a key as "Authorization: Bearer <key>", as "X-API-Key", or on a socket as auth.token.',
       );
     }
-    const caller = this.keys.find(secret);
-    if (!caller) throw refusal('unauthenticated', 'The key is not known here. It may have been deleted.');
-    return caller;
+    throw refusal('unauthenticated', 'The key is not known here. It may have been deleted.');
   }
 
   /** Lets one request or message through, or throws. */
-  admit(caller: Caller, role: Role): void {
+  admit(caller: Caller, role: Role, admitsPlayers = false): void {
+    if (caller.player) {
+      caller.player.allowance.spend(1);
+      return admitsPlayers ? undefined : caller.require(role);
+    }
     const limit = this.config.limits.maxRequestsPerSecond;
     if (caller !== this.#local && caller.countRequest(performance.now()) > limit) {
       throw refusal(
@@ -89,5 +96,15 @@ export class Access {
       );
     }
     caller.require(role);
+  }
+
+  /** A player has nothing long to say, and parsing it would hold up the others. */
+  limitPlayerBody(bytes: number): void {
+    const limit = this.config.limits.maxPlayerBodyBytes;
+    if (bytes > limit)
+      throw refusal(
+        'too_large',
+        `A player may send ${limit} bytes at once (${flagOf('maxPlayerBodyBytes')}).`,
+      );
   }
 }

@@ -1,6 +1,18 @@
 import { ROLES, type Role } from '../../../protocol/route.js';
 import { Emitter } from '../../../engine/kernel/emitter.js';
-import { refusal } from '../errors.js';
+import type { Refusal } from '../../../engine/kernel/result.js';
+import { refusal, withoutSecrets } from '../errors.js';
+import type { Allowance } from './allowance.js';
+
+/** The actor that a player token stands for. */
+export interface Player {
+  readonly world: string;
+  readonly actor: string;
+  readonly serial: number;
+  readonly allowance: Allowance;
+  /** Rejects if the actor has gone. */
+  confirmPresence(): Promise<void>;
+}
 
 /** Whoever holds one credential. */
 export class Caller {
@@ -13,7 +25,8 @@ export class Caller {
   constructor(
     readonly id: string,
     readonly name: string,
-    readonly role: Role,
+    readonly role: Role | 'player',
+    readonly player?: Player,
   ) {}
 
   revoke(): void {
@@ -28,15 +41,28 @@ export class Caller {
   }
 
   has(role: Role): boolean {
-    return ROLES.indexOf(this.role) >= ROLES.indexOf(role);
+    return this.role !== 'player' && ROLES.indexOf(this.role) >= ROLES.indexOf(role);
   }
 
   require(role: Role): void {
     if (this.has(role)) return;
+    if (this.player)
+      throw refusal('forbidden', `This needs a key with the role ${role} or higher, not a player token.`);
     throw refusal(
       'forbidden',
       `This needs the role ${role} or higher, and the key "${this.name}" has the role ${this.role}.`,
     );
+  }
+
+  /** A key covers every world. A player is not told whether another world exists. */
+  requireWorld(world: string | undefined): void {
+    if (this.player && world !== this.player.world)
+      throw refusal('forbidden', 'A player token is good only for its own world.');
+  }
+
+  /** A refusal as this caller may see it. */
+  censor(given: Refusal): Refusal {
+    return this.player ? withoutSecrets(given) : given;
   }
 
   /** Counts a request, and returns how many there have been in this second. */

@@ -10,6 +10,7 @@ import { ROUTE_GROUPS } from '../../../protocol/routes.js';
 import { Config } from '../config.js';
 import { flagOf } from '../limits.js';
 import { Log } from '../log.js';
+import type { AdmittedRequest } from './decorators.js';
 
 export function sendProblem(reply: FastifyReply, refusal: Refusal): void {
   const problem = toProblem(refusal);
@@ -47,7 +48,8 @@ export class ProblemFilter implements ExceptionFilter {
     const refusal = isFromFramework
       ? this.#reword(error, http.getRequest<FastifyRequest>())
       : this.log.explain(error);
-    sendProblem(http.getResponse<FastifyReply>(), refusal);
+    const caller = http.getRequest<AdmittedRequest>().call?.caller;
+    sendProblem(http.getResponse<FastifyReply>(), caller?.censor(refusal) ?? refusal);
   }
 
   #reword(error: HttpException, request: FastifyRequest): Refusal {

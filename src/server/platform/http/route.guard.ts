@@ -3,6 +3,7 @@ import { Reflector } from '@nestjs/core';
 import type { FastifyReply } from 'fastify';
 import type { Route } from '../../../protocol/route.js';
 import { Access } from '../auth/access.js';
+import type { Caller } from '../auth/caller.js';
 import { Config } from '../config.js';
 import { readCall } from './call.js';
 import { ROUTE, type AdmittedRequest } from './decorators.js';
@@ -19,7 +20,7 @@ export class RouteGuard implements CanActivate {
     private readonly config: Config,
   ) {}
 
-  canActivate(context: ExecutionContext): boolean {
+  canActivate(context: ExecutionContext): boolean | Promise<boolean> {
     // Socket messages are admitted by `SocketMessages`.
     if (context.getType() !== 'http') return true;
     const route = this.reflector.get<Route | undefined>(ROUTE, context.getHandler());
@@ -29,14 +30,20 @@ export class RouteGuard implements CanActivate {
     const http = context.switchToHttp();
     const request = http.getRequest<AdmittedRequest>();
     const caller = this.access.authenticate(request.headers);
-    this.access.admit(caller, route.role);
-    request.call = readCall(
-      route,
-      caller,
-      request,
-      http.getResponse<FastifyReply>(),
-      this.config.limits.maxJsonDepth,
-    );
-    return true;
+    const { role, admitsPlayers } = route;
+    const admit = (): boolean => {
+      this.access.admit(caller, role, admitsPlayers);
+      if (caller.player) this.#confine(caller, request);
+      const { maxJsonDepth } = this.config.limits;
+      request.call = readCall(route, caller, request, http.getResponse<FastifyReply>(), maxJsonDepth);
+      return true;
+    };
+    return caller.player ? caller.player.confirmPresence().then(admit) : admit();
+  }
+
+  #confine(caller: Caller, { params, body }: AdmittedRequest): void {
+    const { world } = params as { readonly world?: string };
+    if (world !== undefined) caller.requireWorld(world);
+    if (Buffer.isBuffer(body)) this.access.limitPlayerBody(body.length);
   }
 }

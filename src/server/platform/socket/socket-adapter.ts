@@ -9,6 +9,20 @@ import { Log } from '../log.js';
 import { cutOff, type Connection } from './connection.js';
 import { SocketMessages } from './socket-messages.js';
 
+async function shakeHands(connection: Connection, access: Access): Promise<void> {
+  const { headers, auth } = connection.handshake;
+  // The last key may have been deleted since the transport was let in.
+  const foreign = access.refuseForeign(headers);
+  if (foreign) throw foreign;
+  const caller = (connection.data.caller = access.authenticate(headers, auth.token));
+  if (!caller.player) return;
+  await caller.player.confirmPresence();
+  caller.requireValid();
+  caller.player.allowance.spend(1);
+  const { conn } = connection;
+  if (conn.readyState !== 'closed') caller.player.allowance.connect((release) => conn.once('close', release));
+}
+
 /** Applies the server's limits and access rules to Socket.IO. Nest's guards do not run on a handshake. */
 export class SocketAdapter extends IoAdapter {
   constructor(private readonly app: INestApplication) {
@@ -36,17 +50,13 @@ export class SocketAdapter extends IoAdapter {
     const server = super.createIOServer(port, { ...options, ...ours } as ServerOptions) as Server;
 
     server.use((connection: Connection, next) => {
-      try {
-        const { headers, auth } = connection.handshake;
-        // The last key may have been deleted since the transport was let in.
-        const foreign = access.refuseForeign(headers);
-        if (foreign) throw foreign;
-        connection.data.caller = access.authenticate(headers, auth.token);
-        next();
-      } catch (error) {
-        const problem = toProblem(log.explain(error));
-        next(Object.assign(new Error(problem.detail), { data: problem }));
-      }
+      shakeHands(connection, access).then(
+        () => next(),
+        (error: unknown) => {
+          const problem = toProblem(log.explain(error));
+          next(Object.assign(new Error(problem.detail), { data: problem }));
+        },
+      );
     });
     server.on('connection', (connection: Connection) => {
       const stopListening = connection.data.caller.revoked.listen(() => {

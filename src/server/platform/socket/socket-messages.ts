@@ -39,8 +39,10 @@ export class SocketMessages {
     handler: Handler<Message>,
   ): Promise<void> {
     try {
-      this.access.admit(received.connection.data.caller, message.role);
+      const { caller } = received.connection.data;
+      this.access.admit(caller, message.role, message.admitsPlayers);
       checkDepth(received.payload, this.config.limits.maxJsonDepth);
+      if (caller.player) this.access.limitPlayerBody(JSON.stringify(received.payload ?? null).length);
       const payload = parseInput<Message['payload']>(message.payload, received.payload);
       await handler(payload, (reply) => this.#acknowledge(received, { ok: true, ...reply }));
     } catch (error) {
@@ -61,7 +63,8 @@ export class SocketMessages {
   }
 
   #refuse(received: Received, error: unknown): void {
-    this.#acknowledge(received, { ok: false, error: toProblem(this.log.explain(error)) });
+    const shown = received.connection.data.caller.censor(this.log.explain(error));
+    this.#acknowledge(received, { ok: false, error: toProblem(shown) });
   }
 
   #acknowledge({ connection, acknowledge }: Received, reply: object): void {

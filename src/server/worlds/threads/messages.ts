@@ -8,6 +8,7 @@ import type { WorldLimits } from '../../../engine/kernel/kernel.js';
 import type { Owner } from '../../../engine/kernel/owner.js';
 import type { Failure, Result } from '../../../engine/kernel/result.js';
 import type { Discovered } from '../../../engine/kernel/world-content.js';
+import type { PackedCircle } from '../../events/circle.js';
 
 export interface WorkerSettings {
   readonly slot: number;
@@ -85,6 +86,8 @@ export interface EventChunk {
   readonly features: string[];
   readonly actors: string[];
   readonly classes: string[];
+  readonly viewers: PackedCircle[];
+  readonly insiders: PackedCircle[];
   readonly lineages: Map<string, readonly string[]>;
 }
 

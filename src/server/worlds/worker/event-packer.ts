@@ -2,6 +2,8 @@ import { actorLineage } from '../../../engine/actors/actor-classes.js';
 import type { WorldEvent } from '../../../engine/kernel/kernel.js';
 import { foldName } from '../../../engine/kernel/names.js';
 import type { WorldContent } from '../../../engine/kernel/world-content.js';
+import type { Sight } from '../../../engine/players/replication.js';
+import { packCircle } from '../../events/circle.js';
 import type { EventChunk } from '../threads/messages.js';
 
 const CHUNK_BYTES = 128 * 1024;
@@ -18,9 +20,18 @@ export class EventPacker {
     private readonly send: (chunk: EventChunk, bytes: number) => void,
   ) {}
 
-  add({ type, time, data }: WorldEvent, actorClass = ''): void {
+  add({ type, time, data }: WorldEvent, sight: Sight, actorClass = ''): void {
     if (!this.#chunk) {
-      this.#chunk = { texts: [], types: [], features: [], actors: [], classes: [], lineages: new Map() };
+      this.#chunk = {
+        texts: [],
+        types: [],
+        features: [],
+        actors: [],
+        classes: [],
+        viewers: [],
+        insiders: [],
+        lineages: new Map(),
+      };
       this.#at = new Date().toISOString();
     }
     const chunk = this.#chunk;
@@ -30,6 +41,8 @@ export class EventPacker {
     chunk.features.push(typeof data.feature === 'string' ? data.feature : '');
     chunk.actors.push(typeof data.actor === 'string' ? data.actor : '');
     chunk.classes.push(actorClass);
+    chunk.viewers.push(packCircle(sight.viewers));
+    chunk.insiders.push(packCircle(sight.insiders));
     if (actorClass !== '' && !chunk.lineages.has(actorClass)) {
       chunk.lineages.set(actorClass, actorLineage(this.content, actorClass).names.map(foldName));
     }

@@ -2,6 +2,7 @@ import type { Situation } from '../../../engine/actions/situation.js';
 import type { WorldHost } from '../../../engine/kernel/kernel.js';
 import { describeThrown, refuse, type Failure } from '../../../engine/kernel/result.js';
 import type { WorldContent } from '../../../engine/kernel/world-content.js';
+import { HIDDEN } from '../../../engine/players/replication.js';
 import type { World } from '../../../engine/world/world.js';
 import type { Gauges } from '../threads/gauges.js';
 import type { Answer, WorkerSettings, WorldReport, WorldRequest } from '../threads/messages.js';
@@ -139,7 +140,8 @@ export class HostedWorld {
     const { content, limits, situation } = this.around;
     const host: WorldHost = {
       limits,
-      onEvent: (event, actorClass) => this.#events.add(event, actorClass),
+      onEvent: (event, actorClass) =>
+        this.#events.add(event, this.#world?.sightOf(event) ?? HIDDEN, actorClass),
       vetoActor: (count) => this.#vetoActors(count + 1),
     };
     const built = buildWorld(id, opening, content, host);

@@ -24,11 +24,17 @@ function toAnswer(result: Result<unknown>): Answer {
   return mapResult(result, (value) => JSON.stringify(value));
 }
 
+function isPaged(query: object): boolean {
+  return (
+    'limit' in ('player' in query && 'query' in query && isPlainObject(query.query) ? query.query : query)
+  );
+}
+
 /** A world pages by bare keys, which are not safe in a URL. */
 export function answerQuery(world: World, query: object): Answer {
   return toAnswer(
     mapResult(world.read(query), (value) =>
-      'limit' in query && isPlainObject(value) && typeof value.next === 'string'
+      isPaged(query) && isPlainObject(value) && typeof value.next === 'string'
         ? { ...value, next: pageToken(value.next) }
         : value,
     ),
