@@ -77,6 +77,7 @@ const TOUR = Object.entries({
   getAttribute: { actor, attribute },
   getAbilitySystem: { actor },
   listCues: {},
+  getDefinitions: {},
   requestTargets: {},
   getTargetingRequest: { handle: 'targeting-1' },
   setTargetTracker: { actor },
@@ -157,6 +158,14 @@ describe("a world's routes", () => {
       { type: 'updateActor', actor: 'post', collider },
       { type: 'requestTargets', preset: 'NearestFoe', source: 'runner', mode: 'Async', debug: true },
       { type: 'step', seconds: 1 },
+      { type: 'addPlayer', id: 'ada' },
+      { type: 'updateActor', actor: 'post', playerState: 'ada' },
+      { type: 'grantAbility', actor: 'post', ability },
+      {
+        type: 'runAsPlayer',
+        player: 'ada',
+        command: { type: 'activateAbility', actor: 'post', ability, predictionKey: 1 },
+      },
     ]);
     await world.choose(null);
     new Probe(server).fail('Winter in shapes');
