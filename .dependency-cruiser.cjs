@@ -19,6 +19,7 @@ const ENGINE_LAYERS = [
   ['players'],
   ['prediction'],
   ['world'],
+  ['recording', 'scenarios'],
 ];
 
 const SERVER_MODULES = [

@@ -3,6 +3,7 @@ import { Worlds1798160400000 } from './1798160400000-worlds.js';
 import { Bundles1798164000000 } from './1798164000000-bundles.js';
 import { LiveOperations1798167600000 } from './1798167600000-live-operations.js';
 import { Players1798171200000 } from './1798171200000-players.js';
+import { Recordings1798174800000 } from './1798174800000-recordings.js';
 
 /** Oldest first. A released migration is never edited: add another. */
 export const MIGRATIONS = [
@@ -11,4 +12,5 @@ export const MIGRATIONS = [
   Bundles1798164000000,
   LiveOperations1798167600000,
   Players1798171200000,
+  Recordings1798174800000,
 ];

@@ -3,7 +3,9 @@ import { Command } from 'commander';
 import type { ContentLimits } from '../content/types.js';
 import { packageVersion } from '../server/platform/installation.js';
 import { dropEmptySettings, limitOption } from './options.js';
+import { replayCommand } from './replay.js';
 import { serveCommand } from './serve.js';
+import { simulateCommand } from './simulate.js';
 
 const WRONG_USE = 2;
 
@@ -30,6 +32,8 @@ const program = new Command('gameplane')
   .description('A control plane for modular live games')
   .version(packageVersion())
   .addCommand(serveCommand())
+  .addCommand(simulateCommand())
+  .addCommand(replayCommand())
   .addCommand(validateCommand);
 
 for (const command of [program, ...program.commands]) {

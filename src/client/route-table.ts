@@ -104,6 +104,7 @@ export const ROUTE_TABLE = {
   addPlayer: {"method":"POST","path":"/v1/worlds/{world}/players","bodyExcept":[]},
   createPlayerToken: {"method":"POST","path":"/v1/worlds/{world}/actors/{actor}/player-tokens","bodyExcept":[]},
   getDefinitions: {"method":"GET","path":"/v1/worlds/{world}/definitions"},
+  getRecording: {"method":"GET","path":"/v1/worlds/{world}/recording"},
   getPolicy: {"method":"GET","path":"/v1/policy"},
   putPolicy: {"method":"PUT","path":"/v1/policy","bodyExcept":["wait"]},
   addBundle: {"method":"POST","path":"/v1/features","bodyExcept":[]},

@@ -54,13 +54,16 @@ export async function checkProject(directory: string, limits: ContentLimits): Pr
   };
 }
 
-async function checkFeature(
+/** Registers and loads one feature. `results` are those of the features before it. */
+export async function checkFeature(
   library: ContentLibrary,
   { name, url, warnings, dependencies, failure }: FeaturePlugin,
   results: NameMap<Diagnostic[]>,
+  onRegistered?: () => void,
 ): Promise<Diagnostic[]> {
   const file = url.replace(/^file:/, '');
   const registered = await library.register(name, { disallowedActions: [] });
+  onRegistered?.();
   const outcome = registered.ok ? await library.load(name) : registered;
   const problems = [...library.problemsOf(name)];
   if (!outcome.ok && problems.length === 0)

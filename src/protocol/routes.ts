@@ -19,6 +19,7 @@ import { actorRoutes } from './worlds/actors.js';
 import { componentRoutes } from './worlds/components.js';
 import { getInitStatesRoute, initStateRoutes } from './worlds/init-states.js';
 import { getDefinitionsRoute, playerRoutes } from './worlds/players.js';
+import { recordingRoutes } from './worlds/recordings.js';
 import { targetingRoutes } from './worlds/targeting.js';
 import { worldStateRoutes } from './worlds/world-state.js';
 import { worldRoutes } from './worlds/worlds.js';
@@ -40,6 +41,7 @@ const groups = {
   Abilities: abilityRoutes,
   Targeting: targetingRoutes,
   Players: { ...playerRoutes, getDefinitions: getDefinitionsRoute },
+  Recordings: recordingRoutes,
   Policy: policyRoutes,
   Bundles: bundleRoutes,
   Project: projectRoutes,

@@ -24,6 +24,7 @@ import { ProjectModule } from './project/project.module.js';
 import { scheduleEntity } from './schedules/schedule-store.js';
 import { SchedulesModule } from './schedules/schedules.module.js';
 import { TargetingModule } from './targeting/targeting.module.js';
+import { recordingEntity, recordingPartEntity } from './worlds/recordings/recording-store.js';
 import { worldEntity, worldRecordEntity } from './worlds/world-store.js';
 import { WorldsModule } from './worlds/worlds.module.js';
 
@@ -45,6 +46,8 @@ export const ENTITIES: EntitySchema[] = [
   agentEntity,
   rolloutEntity,
   scheduleEntity,
+  recordingEntity,
+  recordingPartEntity,
 ];
 
 @Module({})

@@ -19,6 +19,7 @@ import { Lifetime } from './platform/lifetime.js';
 import type { Log } from './platform/log.js';
 import type { Foundations } from './platform/platform.module.js';
 import { SocketAdapter } from './platform/socket/socket-adapter.js';
+import { Recordings } from './worlds/recordings/recordings.js';
 import { WorkerPool } from './worlds/threads/worker-pool.js';
 
 const DRAIN_MS = 5000;
@@ -43,13 +44,14 @@ export async function startServer(config: Config, log: Log): Promise<RunningServ
   app.get(Lifetime).start();
 
   const stop = async (): Promise<void> => {
-    const [controlLog, worlds] = [app.get(ControlLog), app.get(WorkerPool)];
+    const [controlLog, worlds, recordings] = [app.get(ControlLog), app.get(WorkerPool), app.get(Recordings)];
     app.get(Lifetime).stop();
     const impatience = setTimeout(() => app.getHttpServer().closeAllConnections(), DRAIN_MS);
     // A socket whose peer has stopped reading would hold the close up for half a minute.
     await Promise.race([app.close(), new Promise((resolve) => setTimeout(resolve, DRAIN_MS + 500))]);
     clearTimeout(impatience);
     await Promise.allSettled([worlds.close(), controlLog.flush()]);
+    await recordings.close();
     await database.close();
   };
   const { port } = app.getHttpServer().address() as AddressInfo;

@@ -11,6 +11,7 @@ const OPTIONS = {
   request: { short: 'X', type: 'string' },
   header: { short: 'H', type: 'string', multiple: true },
   data: { short: 'd', type: 'string' },
+  output: { short: 'o', type: 'string' },
   silent: { short: 's', type: 'boolean' },
   'no-buffer': { short: 'N', type: 'boolean' },
 } as const;
@@ -21,6 +22,8 @@ export interface Curl {
   readonly headers: Readonly<Record<string, string>>;
   readonly body: string | undefined;
   readonly isStream: boolean;
+  /** The file that the reply goes into. */
+  readonly output: string | undefined;
   /** The field of the reply that goes into a variable. */
   readonly capture: { readonly variable: string; readonly field: string } | undefined;
 }
@@ -51,6 +54,7 @@ export function parseCurl(command: string, variables: ReadonlyMap<string, string
     },
     body: values.data,
     isStream: values['no-buffer'] ?? false,
+    output: values.output,
     capture: variable && field ? { variable, field } : undefined,
   };
 }

@@ -81,6 +81,6 @@ function subsetOf(json: string): object {
   );
 }
 
-function patternOf(text: string, flags: string): RegExp {
+export function patternOf(text: string, flags: string): RegExp {
   return new RegExp(`^${text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replaceAll('…', '.*')}$`, flags);
 }

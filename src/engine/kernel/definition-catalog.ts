@@ -49,6 +49,10 @@ export class DefinitionCatalog {
     return this.#sets.get(keyOf(owner));
   }
 
+  sets(): DefinitionSet[] {
+    return [...this.#sets.values()];
+  }
+
   /** For map sections, whose names have one owner each. */
   find(section: string, name: string): LinkedDefinition | undefined {
     return this.#byName.get(section)?.get(name);

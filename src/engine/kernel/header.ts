@@ -22,6 +22,7 @@ export const settingsSchema = z.strictObject({
   seed: z.int().describe('The same seed, content and commands give the same events.'),
   labels: labelsSchema,
   durable: z.boolean().describe('Whether it is stored, and survives a restart. True by default.'),
+  record: z.boolean().optional().describe('Whether it keeps a recording. False by default.'),
 });
 
 export type WorldSettings = z.output<typeof settingsSchema>;

@@ -25,11 +25,13 @@ export class WorldContent {
   readonly #catalog = new DefinitionCatalog();
   readonly #types = new TypeRegistry<Record<string, EntryType>>();
   readonly #derived = new Map<Derivation<unknown>, Map<string, unknown>>();
+  readonly #codeHashes = new Map<Owner, string | undefined>();
+  #given: Discovered = { declarations: [], redirects: [], dependencies: [] };
   #discovered = new NameIndex();
   #redirects = new NameMap<string>();
   #dependencies = new NameMap<readonly string[]>();
 
-  get catalog(): Pick<DefinitionCatalog, 'find' | 'list' | 'setOf'> {
+  get catalog(): Pick<DefinitionCatalog, 'find' | 'list' | 'setOf' | 'sets'> {
     return this.#catalog;
   }
 
@@ -37,7 +39,13 @@ export class WorldContent {
     return this.#types;
   }
 
-  setDiscovered({ declarations, redirects, dependencies }: Discovered): void {
+  get discovered(): Discovered {
+    return this.#given;
+  }
+
+  setDiscovered(discovered: Discovered): void {
+    const { declarations, redirects, dependencies } = discovered;
+    this.#given = discovered;
     this.#discovered = new NameIndex(declarations);
     this.#redirects = new NameMap(redirects);
     this.#dependencies = new NameMap(dependencies);
@@ -51,10 +59,15 @@ export class WorldContent {
   }
 
   /** A feature's types replace those that it had. */
-  setTypes(owner: Owner, types: TypesByKind<Record<string, EntryType>>): void {
+  setTypes(owner: Owner, types: TypesByKind<Record<string, EntryType>>, codeHash?: string): void {
+    this.#codeHashes.set(owner, codeHash);
     if (owner !== null) this.#types.removeOwner(owner);
     this.#types.add(owner, types);
     this.#derived.clear();
+  }
+
+  codeHashOf(owner: Owner): string | undefined {
+    return this.#codeHashes.get(owner);
   }
 
   findType<Type extends EntryType>(kind: string, name: string): Type | undefined {

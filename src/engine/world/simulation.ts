@@ -13,7 +13,7 @@ import { linkProject, type ProjectData } from './link-project.js';
 import { snapshotSchema, type WorldSnapshot } from './snapshot.js';
 import { World } from './world.js';
 
-export interface SimulatedWorldOptions extends Partial<Omit<WorldSettings, 'clock' | 'durable'>> {
+export interface SimulatedWorldOptions extends Partial<Omit<WorldSettings, 'clock' | 'durable' | 'record'>> {
   readonly id?: string;
   readonly experience?: string;
   /** Its settings are used in place of those given here. */
@@ -48,6 +48,11 @@ export class Simulation {
   /** Throws an error that lists every problem in the project's data. */
   static async create(project: ProjectData): Promise<Simulation> {
     const { content, graph } = await linkProject(project);
+    return new Simulation(content, graph);
+  }
+
+  /** For a project that was read from its folder. */
+  static on(content: WorldContent, graph: FeatureGraph): Simulation {
     return new Simulation(content, graph);
   }
 

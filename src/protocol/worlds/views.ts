@@ -57,6 +57,7 @@ export const worldSchema = documented(
     seed: z.int().optional().describe('A player is not told.'),
     labels: z.record(z.string(), z.string()),
     durable: z.boolean(),
+    record: z.boolean().optional(),
     time: z.number().describe('In seconds.'),
     actorCount: z.int(),
     activeFeatures: z.array(z.string()).describe('In the order in which they were applied here.'),

@@ -59,7 +59,7 @@ export const worldRoutes = {
           .optional()
           .describe("What a world's `/snapshot` answered. The other fields override its settings."),
       }),
-      { id: 'match-1', clock: 'Manual', experience: 'Deathmatch' },
+      { id: 'match-1', clock: 'Manual', experience: 'Deathmatch', record: true },
     ),
     reply: worldSchema,
     creates: true,

@@ -45,6 +45,8 @@ export const LIMITS = {
     byDefault: DEFAULT_WORLD_LIMITS.maxStepWork,
     meaning: 'timers and things ticked in one step',
   },
+  maxRecordingBytes: { byDefault: 32 * MIB, meaning: "size of one world's recording" },
+  maxEndedRecordings: { byDefault: 1000, meaning: 'recordings kept of worlds that have ended' },
   maxStallSeconds: { byDefault: 10, meaning: 'time for which a world may hold up its worker thread' },
   maxWorkers: { byDefault: Math.max(1, availableParallelism() - 1), meaning: 'worker threads for worlds' },
   maxAgents: { byDefault: 100_000, meaning: 'agents' },

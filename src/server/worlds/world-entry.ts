@@ -173,7 +173,9 @@ export class WorldEntry implements RunOwner {
     this.#eviction = undefined;
     this.#run = new WorldRun(this.id, this.services, this);
     const request = { op: 'open', id: this.id, opening, lowered: this.directory.lowered(recorded) } as const;
-    return (await this.#run.ask(request, idempotency)).answer;
+    const { answer } = await this.#run.ask(request, idempotency);
+    if (answer.ok) this.services.recordings.keep(this.id);
+    return answer;
   }
 
   #refuseLoading(): Refusal {

@@ -10,6 +10,7 @@ import { Log } from '../platform/log.js';
 import { Metrics } from '../platform/operations/metrics.js';
 import { Departures } from './departures.js';
 import { HoldKeeper } from './hold-keeper.js';
+import { Recordings } from './recordings/recordings.js';
 import { Standings } from './standings.js';
 import type { Answer, Flush, Reply, WorldReport, WorldRequest } from './threads/messages.js';
 import { WorkerPool, type Culprit, type Tenancy, type Tenant } from './threads/worker-pool.js';
@@ -31,6 +32,7 @@ export class RunServices {
     readonly holds: HoldKeeper,
     readonly standings: Standings,
     readonly departures: Departures,
+    readonly recordings: Recordings,
     metrics: Metrics,
   ) {
     this.lagSeconds = metrics.counter(
@@ -114,6 +116,8 @@ export class WorldRun implements Tenant {
         return this.#store(report.flush);
       case 'standing':
         return services.standings.report(this.id, report.standing);
+      case 'recorded':
+        return services.recordings.append(this.id, report.step);
       case 'lagged':
         return services.lagSeconds.inc(report.seconds);
       case 'holds': {

@@ -7,6 +7,9 @@ import { PoliciesModule } from '../policies/policies.module.js';
 import { Departures } from './departures.js';
 import { HoldKeeper } from './hold-keeper.js';
 import { operationController } from './operation-controller.js';
+import { RecordingStore } from './recordings/recording-store.js';
+import { RecordingsController } from './recordings/recordings.controller.js';
+import { Recordings } from './recordings/recordings.js';
 import { Situations } from './situations.js';
 import { Standings } from './standings.js';
 import { WorkerPool } from './threads/worker-pool.js';
@@ -21,7 +24,11 @@ import { Worlds } from './worlds.js';
 
 @Module({
   imports: [EventsModule, PoliciesModule, FeaturesModule],
-  controllers: [WorldsController, operationController({ ...worldStateRoutes, ...actorRoutes })],
+  controllers: [
+    WorldsController,
+    RecordingsController,
+    operationController({ ...worldStateRoutes, ...actorRoutes }),
+  ],
   providers: [
     Departures,
     Standings,
@@ -30,6 +37,8 @@ import { Worlds } from './worlds.js';
     WorkerPool,
     WorldStore,
     WorldHistories,
+    RecordingStore,
+    Recordings,
     RunServices,
     Worlds,
     WorldDoor,

@@ -41,6 +41,7 @@ export class Worlds implements Directory, OnModuleInit, OnApplicationBootstrap {
 
   async onModuleInit(): Promise<void> {
     this.#stored = await this.services.store.list();
+    await this.services.recordings.open(new Set(this.#stored.map(({ id }) => id)));
   }
 
   /** Holds are taken before any machine moves, so that features climb straight to where worlds need them. */
@@ -123,6 +124,7 @@ export class Worlds implements Directory, OnModuleInit, OnApplicationBootstrap {
     this.#entries.delete(entry.id);
     this.services.holds.set(entry.id, []);
     this.services.departures.ofWorlds.emit(entry.id);
+    this.services.recordings.end(entry.id);
   }
 
   #add(

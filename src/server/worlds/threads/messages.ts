@@ -14,7 +14,7 @@ export interface WorkerSettings {
   readonly slot: number;
   readonly gauges: SharedArrayBuffer;
   readonly projectRoot: string;
-  readonly limits: ContentLimits & WorldLimits & { readonly maxActors: number };
+  readonly limits: ContentLimits & WorldLimits & Readonly<Record<'maxActors' | 'maxRecordingBytes', number>>;
 }
 
 /** JSON text, or nothing for a command that answers nothing. */
@@ -97,6 +97,7 @@ export type WorldReport =
   | { readonly op: 'events'; readonly chunk: EventChunk }
   | { readonly op: 'holds'; readonly holds: Holds; readonly awaited: readonly string[] }
   | { readonly op: 'standing'; readonly standing: FeatureStanding }
+  | { readonly op: 'recorded'; readonly step: string | null }
   | { readonly op: 'lagged'; readonly seconds: number }
   | { readonly op: 'stopped'; readonly error: Failure; readonly stack: string | undefined };
 

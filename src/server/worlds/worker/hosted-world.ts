@@ -144,7 +144,10 @@ export class HostedWorld {
         this.#events.add(event, this.#world?.sightOf(event) ?? HIDDEN, actorClass),
       vetoActor: (count) => this.#vetoActors(count + 1),
     };
-    const built = buildWorld(id, opening, content, host);
+    const built = buildWorld(id, opening, content, host, {
+      maxBytes: limits.maxRecordingBytes,
+      write: (step) => this.#report({ op: 'recorded', step }, step?.length),
+    });
     const veto =
       built.ok &&
       opening.from === 'request' &&

@@ -10,6 +10,8 @@ import { seedRandom } from '../../../engine/kernel/random.js';
 import { InvalidRecords, type WorldRecord } from '../../../engine/kernel/records.js';
 import { mapResult, succeed, type Result } from '../../../engine/kernel/result.js';
 import type { WorldContent } from '../../../engine/kernel/world-content.js';
+import { RecordedWorld } from '../../../engine/recording/recorded-world.js';
+import type { Tape } from '../../../engine/recording/recorder.js';
 import { snapshotSchema, type SavedWorld } from '../../../engine/world/snapshot.js';
 import { World } from '../../../engine/world/world.js';
 import { toProblem } from '../../../protocol/problems.js';
@@ -91,14 +93,17 @@ export function buildWorld(
   opening: Opening,
   content: WorldContent,
   host: WorldHost,
+  tape: Tape,
 ): Result<World> {
   const saved =
     opening.from === 'storage' ? succeed(fromRows(opening.header, opening.rows)) : fromRequest(opening);
   try {
-    return mapResult(
-      saved,
-      (value) => new World(content, host, { id, ...value, isForeign: opening.from === 'request' }),
-    );
+    return mapResult(saved, (value) => {
+      const origin = { id, ...value, isForeign: opening.from === 'request' };
+      return value.header.settings.record
+        ? new RecordedWorld(content, host, origin, tape)
+        : new World(content, host, origin);
+    });
   } catch (thrown) {
     if (!(thrown instanceof InvalidRecords)) throw thrown;
     return refuseInvalid(

@@ -1,3 +1,4 @@
+import { hashCode } from '../../../content/code/hash-code.js';
 import { createImporter, type Importer } from '../../../content/code/importer.js';
 import { runCode } from '../../../content/code/run-code.js';
 import { formatDiagnostic } from '../../../content/diagnostics.js';
@@ -82,7 +83,7 @@ export class WorldThread implements Surroundings {
 
   async #import(owner: Owner, path: string): Promise<void> {
     const additions = await runCode(this.#project, this.#importer, path, owner);
-    this.content.setTypes(owner, additions.ok ? additions.value.types : {});
+    this.content.setTypes(owner, additions.ok ? additions.value.types : {}, hashCode(this.#project, path));
     if (!additions.ok) this.outbox.post({ op: 'warning', message: formatDiagnostic(additions.error) });
   }
 
