@@ -1,6 +1,6 @@
 // A world on the engine alone, full of fighters that each have 8 attributes, 4 abilities and 2 effects.
 import { createHeader } from '../../dist/src/engine/kernel/header.js';
-import { DEFAULT_WORLD_LIMITS } from '../../dist/src/engine/kernel/kernel.js';
+import { DEFAULT_WORLD_LIMITS } from '../../dist/src/engine/kernel/default-limits.js';
 import { valueOf } from '../../dist/src/engine/kernel/result.js';
 import { linkProject } from '../../dist/src/engine/world/link-project.js';
 import { finish } from '../../dist/src/engine/world/simulation.js';

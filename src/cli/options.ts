@@ -45,3 +45,18 @@ export function addOrigins(text: string, earlier: readonly string[] = []): strin
     });
   return [...earlier, ...origins];
 }
+
+/** One of a list, in any letter case. */
+export function oneOf<Value extends string>(values: readonly Value[]): (text: string) => Value {
+  return (text) => {
+    const value = values.find((each) => each.toLowerCase() === text.toLowerCase());
+    if (value) return value;
+    throw new InvalidArgumentError(`Expected one of ${values.join(', ')}.`);
+  };
+}
+
+/** A list that is separated by commas, repeated, or both. */
+export function addNames(text: string, earlier: readonly string[] = []): string[] {
+  const names = text.split(',').map((name) => name.trim());
+  return [...earlier, ...names.filter(Boolean)];
+}

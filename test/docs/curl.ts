@@ -59,7 +59,7 @@ export function parseCurl(command: string, variables: ReadonlyMap<string, string
   };
 }
 
-function wordsOf(command: string, variables: ReadonlyMap<string, string>): string[] {
+export function wordsOf(command: string, variables: ReadonlyMap<string, string>): string[] {
   const expand = (text: string): string =>
     text.replace(/\$(\w*)/g, (_, name: string) => {
       const value = variables.get(name);

@@ -1,17 +1,21 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { expect, vi } from 'vitest';
+import { tempProject } from '../fixtures/temp-project.js';
 import type { Client } from '../support/client.js';
+import { Program } from '../support/program.js';
 import { PATIENCE_MS } from '../support/until.js';
-import { commandsOf, DOCUMENTED_URL, parseCurl, type Curl } from './curl.js';
+import { commandsOf, DOCUMENTED_URL, parseCurl, wordsOf, type Curl } from './curl.js';
 import { ROOT, type Block, type Page } from './pages.js';
 
 const isProgram = ({ language, marks }: Block): boolean => language === 'js' && !marks.file;
 const isRequests = ({ language, text }: Block): boolean => language !== 'js' && /(^|\()curl /m.test(text);
+const isCommands = ({ marks }: Block): boolean => 'run' in marks;
+const isExample = (block: Block): boolean => isProgram(block) || isRequests(block) || isCommands(block);
 const isResult = ({ marks }: Block): boolean => 'reply' in marks || 'output' in marks;
 
 export function hasExamples({ blocks }: Page): boolean {
-  return blocks.some((block) => isProgram(block) || isRequests(block) || isResult(block));
+  return blocks.some((block) => isExample(block) || isResult(block));
 }
 
 /** Does what a reader of the page would do, from top to bottom. */
@@ -20,9 +24,10 @@ export async function expectExamplesToHold({ blocks }: Page, server: Client): Pr
   const remaining = [...blocks];
   for (let block = remaining.shift(); block; block = remaining.shift()) {
     if (isResult(block)) throw new Error(`${block.place} shows the result of nothing that is run`);
-    if (!isProgram(block) && !isRequests(block)) continue;
+    if (!isExample(block)) continue;
     const shown = remaining[0] && isResult(remaining[0]) ? remaining.shift() : undefined;
     if (isProgram(block)) await runProgram(block, shown, server);
+    else if (isCommands(block)) await runCommands(block, shown, server);
     else await runRequests(block, shown, server, variables);
   }
 }
@@ -31,6 +36,19 @@ async function runProgram({ text, place }: Block, shown: Block | undefined, serv
   const args = ['--input-type=module', '--eval', text.replaceAll(DOCUMENTED_URL, server.url)];
   const { stdout } = await promisify(execFile)(process.execPath, args, { cwd: ROOT, timeout: PATIENCE_MS });
   expect(stdout, place).toBe(shown?.text ?? '');
+}
+
+/** All but the last command must succeed. What the last one prints is compared, errors included. */
+async function runCommands({ text, place, marks }: Block, shown: Block | undefined, server: Client): Promise<void> {
+  const commands = commandsOf(text);
+  for (const [index, command] of commands.entries()) {
+    const [name, ...args] = wordsOf(command, new Map());
+    expect(name, place).toBe('gameplane');
+    const program = new Program(args, { env: { GAMEPLANE_URL: server.url }, cwd: tempProject({}) });
+    const isLast = index === commands.length - 1;
+    expect(await program.exited, `${place}: ${program.stderr}`).toBe(Number((isLast && marks.exit) || 0));
+    if (isLast && shown) expect(program.stdout || program.stderr, place).toMatch(patternOf(shown.text, ''));
+  }
 }
 
 async function runRequests(

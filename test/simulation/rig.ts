@@ -1,6 +1,7 @@
 import type { Situation } from '../../src/engine/actions/situation.js';
 import { createHeader, type WorldSettings } from '../../src/engine/kernel/header.js';
-import { DEFAULT_WORLD_LIMITS, type WorldEvent, type WorldLimits } from '../../src/engine/kernel/kernel.js';
+import { DEFAULT_WORLD_LIMITS } from '../../src/engine/kernel/default-limits.js';
+import type { WorldEvent, WorldLimits } from '../../src/engine/kernel/kernel.js';
 import type { TypedEntry } from '../../src/engine/kernel/markers.js';
 import type { WorldRecord } from '../../src/engine/kernel/records.js';
 import { succeed, valueOf, type Result } from '../../src/engine/kernel/result.js';

@@ -31,6 +31,11 @@ export class Program {
     });
   }
 
+  /** As a reader such as `head` does when it has enough. */
+  closeOutput(): void {
+    this.#child.stdout?.destroy();
+  }
+
   signal(signal: NodeJS.Signals): Promise<number | null> {
     this.#child.kill(signal);
     return this.exited;

@@ -24,8 +24,6 @@ export interface WorldLimits {
   readonly maxStepWork: number;
 }
 
-export const DEFAULT_WORLD_LIMITS: WorldLimits = { maxCommandWork: 50_000, maxStepWork: 2_000_000 };
-
 /** What a world needs from whoever runs it. */
 export interface WorldHost {
   readonly limits: WorldLimits;

@@ -6,6 +6,7 @@ import { fileURLToPath } from 'node:url';
 const PACKAGE_ROOT = fileURLToPath(new URL('../../../../', import.meta.url));
 
 export const SAMPLE_PROJECT = join(PACKAGE_ROOT, 'examples', 'arena');
+export const STARTER_PROJECT = join(PACKAGE_ROOT, 'examples', 'starter');
 
 export function packageVersion(): string {
   return (JSON.parse(readFileSync(join(PACKAGE_ROOT, 'package.json'), 'utf8')) as { version: string })

@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { DEFAULT_CONTENT_LIMITS } from '../../content/limits.js';
-import { DEFAULT_WORLD_LIMITS } from '../../engine/kernel/kernel.js';
+import { DEFAULT_WORLD_LIMITS } from '../../engine/kernel/default-limits.js';
 
 const MIB = 1024 * 1024;
 
