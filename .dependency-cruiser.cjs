@@ -85,7 +85,7 @@ const rules = [
   {
     name: 'the-sdk-takes-only-types',
     comment: 'Zod or the engine would multiply the size of every page that uses it.',
-    from: { path: '^src/client/[^/]+$' },
+    from: { path: '^src/client/(agent/)?[^/]+$' },
     to: { pathNot: `^src/client/|${packages('socket[.]io-client')}`, dependencyTypesNot: ['type-only'] },
   },
   {

@@ -1,4 +1,5 @@
 import { Command } from 'commander';
+import { killCommand, liftCommand } from './features/kill.js';
 import { listCommand } from './features/list.js';
 import { moveCommands } from './features/moves.js';
 import { showCommand } from './features/show.js';
@@ -15,6 +16,6 @@ export function featuresCommand(): Command {
         'features kill Winter --reason "Snowballs crash the servers"',
       ),
     );
-  for (const each of [listCommand(), showCommand(), ...moveCommands()]) command.addCommand(each);
+  for (const each of [listCommand(), showCommand(), ...moveCommands(), killCommand(), liftCommand()]) command.addCommand(each);
   return command;
 }

@@ -3,6 +3,7 @@ import { Command } from 'commander';
 import type { ContentLimits } from '../content/types.js';
 import { packageVersion } from '../server/platform/installation.js';
 import { actorCommand } from './actor.js';
+import { agentCommand } from './agent.js';
 import { eventsCommand } from './events.js';
 import { featuresCommand } from './features.js';
 import { initCommand } from './init.js';
@@ -46,7 +47,8 @@ const program = new Command('gameplane')
   .addCommand(featuresCommand())
   .addCommand(eventsCommand())
   .addCommand(worldsCommand())
-  .addCommand(actorCommand());
+  .addCommand(actorCommand())
+  .addCommand(agentCommand());
 
 function explainWrongUse(command: Command, path: string): void {
   command

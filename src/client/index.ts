@@ -3,6 +3,8 @@ export type { Change } from '../protocol/changes.js';
 export type { Feature } from '../protocol/features.js';
 export type { Problem, ProblemCode } from '../protocol/problems.js';
 export type { Plan } from '../protocol/targets.js';
+export { startAgent, type Agent, type AgentOptions } from './agent/agent.js';
+export type { AgentState, Transition } from './agent/ladder.js';
 export { createApi, type Api } from './api.js';
 export { createClient, type Client } from './client.js';
 export { ConnectionError, isProblem, ProblemError } from './errors.js';

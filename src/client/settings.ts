@@ -7,6 +7,8 @@ export interface RetryOptions {
   readonly longestDelayMs?: number;
 }
 
+export const DEFAULT_RETRY: Required<RetryOptions> = { attempts: 8, firstDelayMs: 100, longestDelayMs: 5000 };
+
 export interface ClientOptions {
   /** The server's address, such as `http://127.0.0.1:3000`. It may end in a path. */
   readonly url: string;
@@ -31,7 +33,7 @@ export function settingsOf({ url, key, retry, timeoutMs = 30_000 }: ClientOption
   return {
     url: url.replace(/\/+$/, ''),
     key: typeof key === 'function' ? key : () => key,
-    retry: { attempts: 8, firstDelayMs: 100, longestDelayMs: 5000, ...retry },
+    retry: { ...DEFAULT_RETRY, ...retry },
     timeoutMs,
   };
 }

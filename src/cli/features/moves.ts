@@ -4,7 +4,7 @@ import { BUILT_IN_STATES } from '../../engine/features/states.js';
 import { oneOf } from '../options.js';
 import { show, withApi } from '../remote/client-command.js';
 import { examples } from '../text.js';
-import { changeCommand, conclude, describeState, formatPlan, type ChangeFlags } from './change.js';
+import { changeCommand, conclude, formatPlan, requireSound, type ChangeFlags } from './change.js';
 import { requestUntilSettled } from './settle.js';
 
 const RAISES = {
@@ -62,8 +62,7 @@ function move(
     const feature = await requestUntilSettled(api, fields.name, flags, (wait, options) =>
       api.request(route, { ...input, wait }, options),
     );
-    // The server refuses the request itself, but not a repeat of it.
-    if (flags.wait && feature.state.startsWith('Error')) throw new Error(describeState(feature));
+    requireSound(feature, flags);
     await conclude(api, feature, flags);
   });
 }

@@ -13,7 +13,7 @@ export function showCommand(): Command {
 }
 
 function formatFeature(feature: Feature): string {
-  const { error, scope } = feature;
+  const { error, scope, killSwitch } = feature;
   return formatFields({
     Feature: feature.name,
     Description: feature.description,
@@ -22,6 +22,7 @@ function formatFeature(feature: Feature): string {
     State: feature.state,
     Target: feature.targetState,
     Scope: scope && JSON.stringify(scope),
+    Killed: killSwitch && `by ${killSwitch.by} at ${killSwitch.at}${killSwitch.unload ? ', with unload' : ''}`,
     Denied: feature.deniedReason,
     Error: error && `${error.message} (${error.code})`.split('\n'),
     Needs: feature.dependencies.map(
