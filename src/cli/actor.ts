@@ -31,13 +31,23 @@ function formatActor(actor: Actor): string {
   });
   const components = section(
     ['COMPONENT', 'CLASS', 'ADDED BY'],
-    actor.components.map((each) => [each.name, each.class, each.sources.map(describeSource).join(', ') || 'its class']),
+    actor.components.map((each) => [
+      each.name,
+      each.class,
+      each.sources.map(describeSource).join(', ') || 'its class',
+    ]),
   );
   const initStates = section(
     ['INIT FEATURE', 'STATE', 'WAITING FOR'],
-    Object.entries(actor.initStates).map(([name, { state, waitingFor }]) => [name, state ?? '-', waitingFor.join(' ') || '-']),
+    Object.entries(actor.initStates).map(([name, { state, waitingFor }]) => [
+      name,
+      state ?? '-',
+      waitingFor.join(' ') || '-',
+    ]),
   );
-  return [fields, components, initStates, ...(system ? systemSections(system) : [])].filter(Boolean).join('\n\n');
+  return [fields, components, initStates, ...(system ? systemSections(system) : [])]
+    .filter(Boolean)
+    .join('\n\n');
 }
 
 function systemSections({ attributes, effects, abilities }: AbilitySystem): string[] {

@@ -36,15 +36,26 @@ interface AgentFlags extends ClientFlags {
 }
 
 export function agentCommand(): Command {
-  return clientCommand('agent', 'join the fleet for a game server, and run a command for each step of a feature')
+  return clientCommand(
+    'agent',
+    'join the fleet for a game server, and run a command for each step of a feature',
+  )
     .requiredOption('--exec <command>', 'what to run', requireText)
     .option('--id <id>', "the agent's id (default: this machine's name)")
     .option('--label <name=value>', 'a label, for scopes and rollouts; repeat it for more', addPairs(String))
-    .option('--state <feature=state>', 'where the game has a feature now (default: Installed)', addPairs(oneOf(LADDER)))
+    .option(
+      '--state <feature=state>',
+      'where the game has a feature now (default: Installed)',
+      addPairs(oneOf(LADDER)),
+    )
     .option('--boot-id <text>', 'what tells this run of the game from the last (default: random)')
     .option('--ttl <seconds>', 'how long the server waits for a report', wholeNumber(1, 86_400), 60)
     .option('--timeout <seconds>', 'how long one step may take', wholeNumber(1, 86_400), 300)
-    .option('--retry <seconds>', 'when to repeat a step (default: 30 if it failed, 5 if it was put off)', wholeNumber(1, 86_400))
+    .option(
+      '--retry <seconds>',
+      'when to repeat a step (default: 30 if it failed, 5 if it was put off)',
+      wholeNumber(1, 86_400),
+    )
     .addHelpText('after', HELP)
     .action((flags: AgentFlags) => withApi(flags, (api) => runSidecar(api, flags)));
 }
@@ -52,7 +63,10 @@ export function agentCommand(): Command {
 async function runSidecar(api: Api, flags: AgentFlags): Promise<void> {
   const signal = stopSignal();
   const stopped = new Promise((resolve) => signal.addEventListener('abort', resolve));
-  const [{ startAgent }, { runStep }] = await Promise.all([import('../client/agent/agent.js'), import('./run-step.js')]);
+  const [{ startAgent }, { runStep }] = await Promise.all([
+    import('../client/agent/agent.js'),
+    import('./run-step.js'),
+  ]);
   const id = flags.id ?? hostname().replace(/[^\w.:-]/g, '-');
   const retryMs = flags.retry && flags.retry * 1000;
 
@@ -77,7 +91,11 @@ async function runSidecar(api: Api, flags: AgentFlags): Promise<void> {
     askAgainMs: retryMs,
     transition,
     onContact: (error) =>
-      warn(error ? `${error.message}\nKeeping the last desired states, and trying again.` : 'In contact with the server.'),
+      warn(
+        error
+          ? `${error.message}\nKeeping the last desired states, and trying again.`
+          : 'In contact with the server.',
+      ),
   });
   const running = agent.ready.then(() => {
     if (!signal.aborted) warn(`Registered as ${id} at ${api.url}. Stop with Ctrl+C.`);
@@ -86,7 +104,12 @@ async function runSidecar(api: Api, flags: AgentFlags): Promise<void> {
   await Promise.race([running, stopped]).finally(() => agent.stop());
 }
 
-function tell({ json }: AgentFlags, { feature, step, from, to }: Transition, outcome: string, error?: string): void {
+function tell(
+  { json }: AgentFlags,
+  { feature, step, from, to }: Transition,
+  outcome: string,
+  error?: string,
+): void {
   const at = new Date().toISOString();
   const line = `${at}  ${feature}  ${from} -> ${to}  ${outcome}${error ? `: ${error}` : ''}`;
   void print(json ? plainJson({ at, feature, step, from, to, outcome, error }) : plain(line));

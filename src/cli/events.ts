@@ -50,7 +50,9 @@ async function follow(api: Api, flags: EventsFlags): Promise<void> {
     if (update.type === 'snapshot') {
       warn('The server no longer has the events after the cursor, so some may be missing here.');
     } else if (update.events.length > 0) {
-      const lines = update.events.slice(0, left).map((event) => (json ? plainJson(event) : formatEvent(event)));
+      const lines = update.events
+        .slice(0, left)
+        .map((event) => (json ? plainJson(event) : formatEvent(event)));
       left -= lines.length;
       if (!(await print(lines.join('\n'))) || left === 0) return;
     }
@@ -67,7 +69,8 @@ function tellOfBreaks(connection: Connection): void {
 
 function formatEvent({ at, seq, type, data }: AnyEvent): string {
   const fields = Object.entries<unknown>(data).map(
-    ([name, value]) => `${name}=${typeof value === 'string' && /^[\w.:/-]+$/.test(value) ? value : plainJson(value)}`,
+    ([name, value]) =>
+      `${name}=${typeof value === 'string' && /^[\w.:/-]+$/.test(value) ? value : plainJson(value)}`,
   );
   return plain(`${at}  ${seq}  ${type}  ${fields.join(' ')}`);
 }

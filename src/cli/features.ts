@@ -16,6 +16,7 @@ export function featuresCommand(): Command {
         'features kill Winter --reason "Snowballs crash the servers"',
       ),
     );
-  for (const each of [listCommand(), showCommand(), ...moveCommands(), killCommand(), liftCommand()]) command.addCommand(each);
+  for (const each of [listCommand(), showCommand(), ...moveCommands(), killCommand(), liftCommand()])
+    command.addCommand(each);
   return command;
 }

@@ -27,10 +27,14 @@ function writeProject(folder: string): void {
     if (!statSync(folder).isDirectory()) throw new Error('It is a file. Name a new folder.');
     // A fresh clone has a .git, and is empty all the same.
     if (readdirSync(folder).some((name) => !name.startsWith('.')))
-      throw new Error('It is not empty. Name a new folder, or serve this one with "gameplane serve --project".');
+      throw new Error(
+        'It is not empty. Name a new folder, or serve this one with "gameplane serve --project".',
+      );
   }
   for (const entry of readdirSync(STARTER_PROJECT)) {
-    const name = entry.endsWith('.uproject') ? `${basename(folder).replace(/^\.+/, '') || 'Game'}.uproject` : entry;
+    const name = entry.endsWith('.uproject')
+      ? `${basename(folder).replace(/^\.+/, '') || 'Game'}.uproject`
+      : entry;
     cpSync(join(STARTER_PROJECT, entry), join(folder, name), { recursive: true, force: false });
   }
 }

@@ -15,7 +15,11 @@ const LAST_OUTPUT_MS = 200;
 const HAS_PROCESS_GROUPS = process.platform !== 'win32';
 
 /** Runs the user's command for one step. The command line is the user's own: the server's text is only in variables. */
-export function runStep(command: string, step: Transition, timeoutSeconds: number): Promise<'hold' | undefined> {
+export function runStep(
+  command: string,
+  step: Transition,
+  timeoutSeconds: number,
+): Promise<'hold' | undefined> {
   return withDeadline(timeoutSeconds * 1000, step.signal, async (signal) => {
     const child = spawn(command, {
       shell: true,
@@ -37,7 +41,15 @@ export function runStep(command: string, step: Transition, timeoutSeconds: numbe
   });
 }
 
-function environmentOf({ feature, step, from, to, desired, isDenied, actions }: Transition): NodeJS.ProcessEnv {
+function environmentOf({
+  feature,
+  step,
+  from,
+  to,
+  desired,
+  isDenied,
+  actions,
+}: Transition): NodeJS.ProcessEnv {
   const json = JSON.stringify(actions);
   return {
     ...process.env,

@@ -7,6 +7,7 @@ import {
   destinationStateSchema,
   failureSchema,
   featureParamsSchema,
+  featureSchema,
   featureStateSchema,
 } from './features.js';
 import {
@@ -63,6 +64,9 @@ export const desiredSchema = documented(
       .describe('With dependencies, scope and policy resolved.'),
     denied: z.array(z.string()).describe('To be lowered at once, and never held.'),
     order: z.array(z.string()).describe('Dependencies first: raise in this order, and lower in reverse.'),
+    dependencies: z
+      .record(z.string(), featureSchema.shape.dependencies.readonly())
+      .describe('Of the features that have any. They tell what a hold keeps up, and what a failure stops.'),
     actions: z
       .record(z.string(), z.array(z.looseObject({ type: z.string() })))
       .describe('Of the features that have any, and are desired at Registered or above.'),
@@ -72,6 +76,7 @@ export const desiredSchema = documented(
     desired: { Weather: 'Active', Winter: 'Active' },
     denied: [],
     order: ['Weather', 'Winter'],
+    dependencies: { Winter: [{ name: 'Weather', activate: true, optional: false }] },
     actions: { Winter: [{ type: 'External', class: 'GameFeatureAction_AudioActionBase', properties: {} }] },
     version: 'mJ2cQ0vXr8KpL1aZ',
   },

@@ -20,8 +20,13 @@ test('events follows through a restart, and says where it stopped', async () => 
   expect(program.stderr).toMatch(/Reconnecting.*Reconnected/s);
 
   await server.post('/v1/features/Shop/deactivate', { reason: 'closed\nfor now' });
-  const rest = await runCommand(server, `events --types feature.target-changed --count 1 ${/--after \S+/.exec(program.stderr)}`);
-  expect(rest.stdout).toMatch(/^\S+Z {2}\d+ {2}feature.target-changed {2}feature=Shop from=Active .* reason="closed\\nfor now"\n$/);
+  const rest = await runCommand(
+    server,
+    `events --types feature.target-changed --count 1 ${/--after \S+/.exec(program.stderr)}`,
+  );
+  expect(rest.stdout).toMatch(
+    /^\S+Z {2}\d+ {2}feature.target-changed {2}feature=Shop from=Active .* reason="closed\\nfor now"\n$/,
+  );
 });
 
 test('events ends when its reader leaves, or its world does', async () => {

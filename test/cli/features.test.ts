@@ -28,9 +28,14 @@ describe('gameplane features', () => {
     expect(plan.stdout).toMatch(/Base +Registered +Loaded\nTop +Registered +Active\n$/);
     expect(await read('Top')).toMatchObject({ targetState: 'Registered' });
 
-    expect(await run('activate top --reason launch --cascade')).toMatchObject({ code: 0, stdout: 'Top is Active.\n' });
+    expect(await run('activate top --reason launch --cascade')).toMatchObject({
+      code: 0,
+      stdout: 'Top is Active.\n',
+    });
     expect((await server.read('/v1/changes?feature=Top')).items).toMatchObject([{ reason: 'launch' }]);
-    expect((await run('list --state loaded')).stdout).toMatch(/^FEATURE.*\nBase +Loaded +Registered +held by Top\n$/);
+    expect((await run('list --state loaded')).stdout).toMatch(
+      /^FEATURE.*\nBase +Loaded +Registered +held by Top\n$/,
+    );
 
     const refused = await run('unload Base --json');
     expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining('--cascade') });
@@ -70,7 +75,9 @@ describe('gameplane features', () => {
 
   it('exits 1 when the feature fails, and passes no control code to the terminal', async () => {
     const failed = await run('load Broken');
-    const shown = await Promise.all(['show Noisy', 'show Broken', 'list', 'list --csv', 'show Noisy --json'].map(run));
+    const shown = await Promise.all(
+      ['show Noisy', 'show Broken', 'list', 'list --csv', 'show Noisy --json'].map(run),
+    );
 
     expect(failed).toMatchObject({ code: 1, stderr: expect.stringContaining('ErrorLoading') });
     for (const { stdout, stderr } of [failed, ...shown]) {

@@ -28,7 +28,10 @@ describe('the sidecar, and waiting for the fleet', () => {
     files: {
       ...Object.assign({}, ...names.map((name) => featureFiles(name, { descriptor }))),
       ...featureFiles('Leaf', { descriptor, needs: ['Root'] }),
-      ...featureFiles('Tricky', { descriptor, data: JSON.stringify({ actions: [{ type: 'External', class: 'X', properties: { text: TRICKY } }] }) }),
+      ...featureFiles('Tricky', {
+        descriptor,
+        data: JSON.stringify({ actions: [{ type: 'External', class: 'X', properties: { text: TRICKY } }] }),
+      }),
     },
   });
   const env = { GAMEPLANE_KEY: 'secret' };
@@ -39,7 +42,11 @@ describe('the sidecar, and waiting for the fleet', () => {
     const exec = `"${process.execPath}" "${join(folder, 'game.mjs')}"`;
     const program = startCommand(server, ['agent', '--exec', exec, '--id', id, ...flags], env);
     await until(() => program.stderr.includes('Registered'));
-    const calls = () => readFileSync(join(folder, 'log'), 'utf8').split('\n').filter(Boolean).map((line) => JSON.parse(line));
+    const calls = () =>
+      readFileSync(join(folder, 'log'), 'utf8')
+        .split('\n')
+        .filter(Boolean)
+        .map((line) => JSON.parse(line));
     const stop = async (feature: string) => {
       expect(await program.signal('SIGTERM')).toBe(0);
       expect((await server.get(`/v1/agents/${id}`)).status).toBe(404);
@@ -49,14 +56,31 @@ describe('the sidecar, and waiting for the fleet', () => {
   }
 
   it("runs the command for each step, with the server's text in its environment alone", async () => {
-    const { program, calls, stop } = await sidecar('a', {}, '--label', 'region=eu', '--state', 'tricky=loaded', '--json');
+    const { program, calls, stop } = await sidecar(
+      'a',
+      {},
+      '--label',
+      'region=eu',
+      '--state',
+      'tricky=loaded',
+      '--json',
+    );
     await until(() => calls().length === 2);
 
-    expect(await run('register Tricky --wait-fleet')).toMatchObject({ code: 0, stdout: 'Tricky is Registered.\n1 agent: 1 converged.\n' });
+    expect(await run('register Tricky --wait-fleet')).toMatchObject({
+      code: 0,
+      stdout: 'Tricky is Registered.\n1 agent: 1 converged.\n',
+    });
 
     expect(calls().map((call) => call.GAMEPLANE_TRANSITION)).toEqual(['unload', 'unregister', 'register']);
     const { GAMEPLANE_ACTIONS: actions, GAMEPLANE_KEY: key, ...rest } = calls()[2];
-    expect(rest).toMatchObject({ GAMEPLANE_FEATURE: 'Tricky', GAMEPLANE_FROM: 'Installed', GAMEPLANE_STATE: 'Registered', GAMEPLANE_DENIED: '0', args: [] });
+    expect(rest).toMatchObject({
+      GAMEPLANE_FEATURE: 'Tricky',
+      GAMEPLANE_FROM: 'Installed',
+      GAMEPLANE_STATE: 'Registered',
+      GAMEPLANE_DENIED: '0',
+      args: [],
+    });
     expect([JSON.parse(actions)[0].properties.text, key]).toEqual([TRICKY, undefined]);
     expect(await server.read('/v1/agents/a')).toMatchObject({ labels: { region: 'eu' } });
     await stop('Tricky');
@@ -68,7 +92,9 @@ describe('the sidecar, and waiting for the fleet', () => {
 
     const failed = await run('activate Faulty --wait-fleet');
     expect(failed).toMatchObject({ code: 1, stderr: expect.stringContaining('1 agent failed.') });
-    expect(failed.stdout).toMatch(/^b +failed +ErrorLoading +Active +The command exited with status 3. No such pak$/m);
+    expect(failed.stdout).toMatch(
+      /^b +failed +ErrorLoading +Active +The command exited with status 3. No such pak$/m,
+    );
 
     rmSync(join(folder, 'load-Faulty'));
     await until(async () => (await server.read('/v1/features/Faulty/rollout')).converged === 1);
@@ -83,7 +109,10 @@ describe('the sidecar, and waiting for the fleet', () => {
     expect([held.code, JSON.parse(held.stdout).fleet.held]).toEqual([0, 1]);
 
     writeFileSync(join(folder, 'deactivate-Busy'), '0');
-    expect(await run('kill Busy --unload --wait-fleet')).toMatchObject({ code: 0, stdout: expect.stringContaining('1 converged') });
+    expect(await run('kill Busy --unload --wait-fleet')).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining('1 converged'),
+    });
     expect(calls().at(-1)).toMatchObject({ GAMEPLANE_STATE: 'Installed', GAMEPLANE_DENIED: '1' });
     await stop('Busy');
   });
@@ -91,7 +120,10 @@ describe('the sidecar, and waiting for the fleet', () => {
   it.skipIf(!existsSync('/bin/sh'))('ends a command that runs past --timeout', async () => {
     const { stop } = await sidecar('d', { 'register-Hung': 'hang' }, '--timeout', '1');
 
-    expect(await run('register Hung --wait-fleet')).toMatchObject({ code: 1, stdout: expect.stringContaining('timed out after 1 s') });
+    expect(await run('register Hung --wait-fleet')).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining('timed out after 1 s'),
+    });
     await stop('Hung');
   });
 
@@ -128,6 +160,9 @@ describe('the sidecar, and waiting for the fleet', () => {
     [['--exec', 'exit 0', '--key', 'wrong'], 1, 'GAMEPLANE_KEY'],
     [['--exec', 'exit 0', '--id', 'no spaces'], 1, 'An id is'],
   ])('agent %j exits %i', async (args, code, words) => {
-    expect(await runCommand(server, ['agent', ...args], env)).toMatchObject({ code, stderr: expect.stringContaining(words) });
+    expect(await runCommand(server, ['agent', ...args], env)).toMatchObject({
+      code,
+      stderr: expect.stringContaining(words),
+    });
   });
 });

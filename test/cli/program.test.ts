@@ -16,7 +16,8 @@ async function helpPages(path: string[]): Promise<{ path: string[]; text: string
   const { stdout: text } = await run(...path, '--help');
   const listed = /^Commands:\n([^]*?)\n\n/m.exec(text)?.[1] ?? '';
   const pages = [{ path, text }];
-  for (const [, name] of listed.matchAll(/^ {2}(?!help)([\w-]+)/gm)) pages.push(...(await helpPages([...path, name])));
+  for (const [, name] of listed.matchAll(/^ {2}(?!help)([\w-]+)/gm))
+    pages.push(...(await helpPages([...path, name])));
   return pages;
 }
 
@@ -27,7 +28,8 @@ test('every command has help with examples, and every flag is documented', async
   expect(pages.map(({ path }) => path.join(' '))).toContain('features activate');
   for (const { path, text } of pages) {
     expect(text.split(/^Examples?:$/m)[1], path.join(' ')).toContain(['gameplane', ...path].join(' '));
-    for (const [, flag] of text.matchAll(/^ {2}(--[\w-]+)/gm)) expect(prose.includes(`\`${flag}`), flag).toBe(true);
+    for (const [, flag] of text.matchAll(/^ {2}(--[\w-]+)/gm))
+      expect(prose.includes(`\`${flag}`), flag).toBe(true);
   }
 });
 
@@ -48,9 +50,15 @@ test('a client command loads no package but its parser', async () => {
 
 test('init writes a project that validates and plays', async () => {
   const project = join(tempProject({}), 'games', 'My Game');
-  expect(await run('init', project)).toMatchObject({ code: 0, stdout: expect.stringContaining(`"${project}"`) });
+  expect(await run('init', project)).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining(`"${project}"`),
+  });
   expect(readdirSync(project)).toContain('My Game.uproject');
-  expect(JSON.parse((await run('validate', project, '--json')).stdout)).toMatchObject({ ok: true, diagnostics: [] });
+  expect(JSON.parse((await run('validate', project, '--json')).stdout)).toMatchObject({
+    ok: true,
+    diagnostics: [],
+  });
 
   const server = await startServer({ project });
   await server.post('/v1/worlds', { id: 'w', clock: 'Manual', experience: 'Duel' });
@@ -71,7 +79,10 @@ test('init takes a fresh clone, and overwrites nothing', async () => {
 
   expect(await run('init', clone)).toMatchObject({ code: 0 });
   expect(await run('init', used)).toMatchObject({ code: 1, stderr: expect.stringContaining('not empty') });
-  expect(await run('init', join(used, 'notes.txt'))).toMatchObject({ code: 1, stderr: expect.stringContaining('a file') });
+  expect(await run('init', join(used, 'notes.txt'))).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('a file'),
+  });
   expect(readdirSync(used)).toEqual(['notes.txt']);
   expect(readFileSync(join(used, 'notes.txt'), 'utf8')).toBe('mine');
 });

@@ -19,7 +19,10 @@ function join({ url }: { url: string }, options: Partial<AgentOptions> & { id: s
 
 const stored = async (id: string) => (await server.get(`/v1/agents/${id}`)).body;
 const reports = (id: string, feature: string, state: string) =>
-  until(async () => (await stored(id)).features?.[feature]?.state === state, `${id} to report ${feature} ${state}`);
+  until(
+    async () => (await stored(id)).features?.[feature]?.state === state,
+    `${id} to report ${feature} ${state}`,
+  );
 
 test('an agent follows, holds, and lowers what is killed, on a bad network', async () => {
   const proxy = await proxyFor(server, { seed: 4, jitterMs: 5, cutChance: 0.05 });

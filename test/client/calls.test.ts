@@ -15,7 +15,9 @@ describe('calls to a server', () => {
     const { url } = await client.getFeature({ name: 'Winter' });
 
     expect((await client.activate({ name: url, dryRun: true })).plan).toHaveLength(2);
-    expect(await client.activate({ name: url, reason: 'a & b', wait: 20 })).toMatchObject({ state: 'Active' });
+    expect(await client.activate({ name: url, reason: 'a & b', wait: 20 })).toMatchObject({
+      state: 'Active',
+    });
     const { events } = await client.readEvents({ types: ['change.stored', 'policy.*'], after: undefined });
     expect(events).toMatchObject([{ data: { reason: 'a & b' } }]);
     expect(await client.getMetrics()).toContain('# TYPE');
@@ -43,9 +45,14 @@ describe('calls to a server', () => {
     });
   });
 
-  it.each(['..', '.', '', undefined])('refuse the path part %j, which would name another route', async (actor) => {
-    await expect(connect().destroyActor({ world: 'w', actor } as Json)).rejects.toThrow('"actor" goes in the path');
-  });
+  it.each(['..', '.', '', undefined])(
+    'refuse the path part %j, which would name another route',
+    async (actor) => {
+      await expect(connect().destroyActor({ world: 'w', actor } as Json)).rejects.toThrow(
+        '"actor" goes in the path',
+      );
+    },
+  );
 });
 
 describe('retries', () => {
@@ -54,7 +61,10 @@ describe('retries', () => {
   const fine: Script = (response) => response.writeHead(200, json).end('{"id":"w"}');
   const cut: Script = (response) => response.destroy();
   const silent: Script = () => undefined;
-  const status = (code: number, headers = {}): Script => (response) => response.writeHead(code, headers).end('<p>No</p>');
+  const status =
+    (code: number, headers = {}): Script =>
+    (response) =>
+      response.writeHead(code, headers).end('<p>No</p>');
 
   /** A stand-in for what a gateway in front of a server may do. The last script repeats. */
   async function gateway(...scripts: Script[]) {
@@ -86,7 +96,9 @@ describe('retries', () => {
     const error = await api.createWorld().catch((thrown) => thrown);
 
     expect(error).toBeInstanceOf(ConnectionError);
-    expect(seen.map(({ headers }) => headers['idempotency-key'])).toEqual(Array(5).fill(error.idempotencyKey));
+    expect(seen.map(({ headers }) => headers['idempotency-key'])).toEqual(
+      Array(5).fill(error.idempotencyKey),
+    );
   });
 
   it.each([

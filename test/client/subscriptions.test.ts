@@ -105,7 +105,9 @@ describe('subscriptions', () => {
     const proxy = await proxyFor(server);
     await proxy.close();
 
-    await expect(sdkFor(proxy).commands('w', [], { timeoutMs: 50, idempotencyKey: 'k' })).rejects.toMatchObject({
+    await expect(
+      sdkFor(proxy).commands('w', [], { timeoutMs: 50, idempotencyKey: 'k' }),
+    ).rejects.toMatchObject({
       name: 'ConnectionError',
       idempotencyKey: 'k',
     });

@@ -39,7 +39,11 @@ async function runProgram({ text, place }: Block, shown: Block | undefined, serv
 }
 
 /** All but the last command must succeed. What the last one prints is compared, errors included. */
-async function runCommands({ text, place, marks }: Block, shown: Block | undefined, server: Client): Promise<void> {
+async function runCommands(
+  { text, place, marks }: Block,
+  shown: Block | undefined,
+  server: Client,
+): Promise<void> {
   const commands = commandsOf(text);
   for (const [index, command] of commands.entries()) {
     const [name, ...args] = wordsOf(command, new Map());

@@ -22,7 +22,12 @@ export function waitingCommand(name: string, description: string): Command {
     .argument('<name>', 'the feature')
     .option('--wait-fleet', 'wait for the agents too, and exit 1 if one fails')
     .addOption(new Option('--no-wait', 'return as soon as the request is stored').conflicts('waitFleet'))
-    .option('--timeout <seconds>', 'how long to wait for the server, and then for the fleet', wholeNumber(1, 86_400), 600);
+    .option(
+      '--timeout <seconds>',
+      'how long to wait for the server, and then for the fleet',
+      wholeNumber(1, 86_400),
+      600,
+    );
 }
 
 /** They all take the same flags, so a script can swap the verb. */
@@ -46,7 +51,10 @@ export function describeState(feature: Feature): string {
 
 export function formatPlan({ plan }: Plan): string {
   if (plan.length === 0) return 'Nothing would move.';
-  return formatTable([['FEATURE', 'FROM', 'TO'], ...plan.map(({ feature, from, to }) => [feature, from, to])]);
+  return formatTable([
+    ['FEATURE', 'FROM', 'TO'],
+    ...plan.map(({ feature, from, to }) => [feature, from, to]),
+  ]);
 }
 
 /** Prints how the feature stands, once the fleet has followed if that was asked for. */

@@ -22,7 +22,7 @@ export async function waitForFleet(
 
   async function land(): Promise<Fleet> {
     let fleet = first;
-    for (let leftMs; fleet.pending > 0 && (leftMs = deadline - Date.now()) > 0; )
+    for (let leftMs; fleet.pending > 0 && (leftMs = deadline - Date.now()) > 0;)
       fleet = await api.getLanding({ name, wait: Math.min(LONGEST_WAIT_SECONDS, leftMs / 1000) }, PATIENT);
     return fleet;
   }
@@ -34,7 +34,8 @@ export async function waitForFleet(
   const failures = [
     fleet.failed > 0 && `${count(fleet.failed, 'agent')} failed.`,
     fleet.stale > first.stale && `${count(fleet.stale - first.stale, 'agent')} went silent.`,
-    fleet.pending > 0 && `${count(fleet.pending, 'agent')} did not follow in ${timeoutSeconds} s (--timeout).`,
+    fleet.pending > 0 &&
+      `${count(fleet.pending, 'agent')} did not follow in ${timeoutSeconds} s (--timeout).`,
   ].filter(Boolean);
   const cure = 'The change stands: fix the agents, or take it back.';
   return { fleet, failure: failures.length > 0 ? [...failures, cure].join(' ') : undefined };
@@ -45,7 +46,13 @@ export function formatFleet(fleet: Fleet): string {
   if (shown.length === 0) return summarize(fleet);
   const table = formatTable([
     ['AGENT', 'STATUS', 'STATE', 'DESIRED', 'ERROR'],
-    ...shown.map(({ id, status, state, desired, error }) => [id, status, state ?? '-', desired, error?.message ?? '']),
+    ...shown.map(({ id, status, state, desired, error }) => [
+      id,
+      status,
+      state ?? '-',
+      desired,
+      error?.message ?? '',
+    ]),
   ]);
   const more = fleet.total - fleet.converged - shown.length;
   return [summarize(fleet), '', table, ...(more > 0 ? [`And ${more} more.`] : [])].join('\n');
@@ -53,6 +60,8 @@ export function formatFleet(fleet: Fleet): string {
 
 function summarize(fleet: Fleet): string {
   if (fleet.total === 0) return 'There are no agents.';
-  const counts = STANDINGS.filter((standing) => fleet[standing] > 0).map((standing) => `${fleet[standing]} ${standing}`);
+  const counts = STANDINGS.filter((standing) => fleet[standing] > 0).map(
+    (standing) => `${fleet[standing]} ${standing}`,
+  );
   return `${count(fleet.total, 'agent')}: ${counts.join(', ')}.`;
 }

@@ -3,7 +3,14 @@ import type { Api, Plan } from '../../client/index.js';
 import { isAbove, isDestination } from '../../engine/features/states.js';
 import { show, withApi } from '../remote/client-command.js';
 import { examples } from '../text.js';
-import { changeCommand, conclude, formatPlan, requireSound, waitingCommand, type ChangeFlags } from './change.js';
+import {
+  changeCommand,
+  conclude,
+  formatPlan,
+  requireSound,
+  waitingCommand,
+  type ChangeFlags,
+} from './change.js';
 import { requestUntilSettled } from './settle.js';
 
 // The server insists on a reason, and an emergency is no time to be sent back for one.
@@ -14,7 +21,10 @@ export function killCommand(): Command {
     .option('--unload', 'tell agents Installed, not Loaded')
     .addHelpText(
       'after',
-      examples('features kill Winter --reason "Snowballs crash the servers" --wait-fleet', 'features lift Winter'),
+      examples(
+        'features kill Winter --reason "Snowballs crash the servers" --wait-fleet',
+        'features lift Winter',
+      ),
     )
     .action((name: string, flags: ChangeFlags & { readonly unload?: true }) =>
       withApi(flags, async (api) => {
@@ -52,7 +62,8 @@ async function planKill(api: Api, given: string): Promise<Plan> {
   const denied = new Set([name]);
   for (const cause of denied)
     for (const feature of features)
-      if (feature.dependencies.some((need) => need.name === cause && !need.optional)) denied.add(feature.name);
+      if (feature.dependencies.some((need) => need.name === cause && !need.optional))
+        denied.add(feature.name);
   const plan = Array.from(denied)
     .reverse()
     .flatMap((each) => features.filter((feature) => feature.name === each))

@@ -35,7 +35,8 @@ function formatFeatures({ items }: { items: readonly Feature[] }): string {
 export function noteOn({ error, deniedReason, holders, pausers, state, targetState }: Feature): string {
   if (error) return error.message;
   if (deniedReason !== null) return `denied: ${deniedReason}`;
-  if (state === 'Deactivating' && pausers.length > 0) return `paused by ${pausers.map(({ tag }) => tag).join(', ')}`;
+  if (state === 'Deactivating' && pausers.length > 0)
+    return `paused by ${pausers.map(({ tag }) => tag).join(', ')}`;
   const holding = state === targetState ? [] : holders.filter((holder) => holder.state === state);
   return holding.length > 0 ? `held by ${holding.map(({ name }) => name).join(', ')}` : '';
 }

@@ -33,7 +33,10 @@ export function moveCommands(): Command[] {
     return command
       .addHelpText(
         'after',
-        examples(`features ${verb} Winter --reason "As planned" --wait-fleet`, `features ${verb} ${rehearsal}`),
+        examples(
+          `features ${verb} Winter --reason "As planned" --wait-fleet`,
+          `features ${verb} ${rehearsal}`,
+        ),
       )
       .action((name: string, flags: MoveFlags) =>
         move(verb as Verb, { name, keepRegistered: flags.keepRegistered }, flags),

@@ -20,7 +20,10 @@ export async function requestUntilSettled(
   const deadline = Date.now() + timeout * 1000;
 
   async function settle(): Promise<Feature> {
-    let answer = (await request(wait ? Math.min(timeout, LONGEST_WAIT_SECONDS) : 0, options)) as Answer<Feature>;
+    let answer = (await request(
+      wait ? Math.min(timeout, LONGEST_WAIT_SECONDS) : 0,
+      options,
+    )) as Answer<Feature>;
     const { targetState } = answer.data;
     while (wait && answer.status === ON_ITS_WAY) {
       if (Date.now() >= deadline)

@@ -22,11 +22,13 @@ function formatFeature(feature: Feature): string {
     State: feature.state,
     Target: feature.targetState,
     Scope: scope && JSON.stringify(scope),
-    Killed: killSwitch && `by ${killSwitch.by} at ${killSwitch.at}${killSwitch.unload ? ', with unload' : ''}`,
+    Killed:
+      killSwitch && `by ${killSwitch.by} at ${killSwitch.at}${killSwitch.unload ? ', with unload' : ''}`,
     Denied: feature.deniedReason,
     Error: error && `${error.message} (${error.code})`.split('\n'),
     Needs: feature.dependencies.map(
-      ({ name, activate, optional }) => `${name}${activate ? ' (activate)' : ''}${optional ? ' (optional)' : ''}`,
+      ({ name, activate, optional }) =>
+        `${name}${activate ? ' (activate)' : ''}${optional ? ' (optional)' : ''}`,
     ),
     'Held by': feature.holders.map(({ kind, name, state }) => `${kind} ${name}, at ${state}`),
     Pausers: feature.pausers.map(({ tag, timeoutSeconds }) => `${tag}, for at most ${timeoutSeconds} s`),

@@ -23,7 +23,8 @@ export async function withProgress<Value>(
       const line = await describe(signal).then(plain, () => shown);
       signal.throwIfAborted();
       const seconds = Math.round((Date.now() - started) / 1000);
-      if (stderr.isTTY) stderr.write(CLEAR_LINE + `${seconds} s  ${line}`.slice(0, (stderr.columns || 80) - 1));
+      if (stderr.isTTY)
+        stderr.write(CLEAR_LINE + `${seconds} s  ${line}`.slice(0, (stderr.columns || 80) - 1));
       else if (line !== shown) stderr.write(`${line}\n`);
       shown = line;
     }

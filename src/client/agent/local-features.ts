@@ -37,7 +37,9 @@ export class LocalFeatures {
   readonly #startingStates: Map<string, AgentState>;
 
   constructor(startingStates: Readonly<Record<string, AgentState>> = {}) {
-    this.#startingStates = new Map(Object.entries(startingStates).map(([name, state]) => [name.toLowerCase(), state]));
+    this.#startingStates = new Map(
+      Object.entries(startingStates).map(([name, state]) => [name.toLowerCase(), state]),
+    );
   }
 
   get all(): readonly LocalFeature[] {
@@ -89,7 +91,10 @@ export class LocalFeatures {
   report(): Record<string, FeatureReport> {
     const [pinned, blocked] = [this.#pinned(), this.#blocked()];
     return Object.fromEntries(
-      this.#features.map((feature) => [feature.name, reportOn(feature, pinned.has(feature), blocked.get(feature))]),
+      this.#features.map((feature) => [
+        feature.name,
+        reportOn(feature, pinned.has(feature), blocked.get(feature)),
+      ]),
     );
   }
 
@@ -100,7 +105,11 @@ export class LocalFeatures {
     const pinned = new Set<LocalFeature>();
     for (const feature of this.#features.toReversed()) {
       const rank = rankOf(feature.state);
-      const kept = feature.isDenied ? 0 : held.has(feature.name.toLowerCase()) ? rank : (floors.get(feature.name) ?? 0);
+      const kept = feature.isDenied
+        ? 0
+        : held.has(feature.name.toLowerCase())
+          ? rank
+          : (floors.get(feature.name) ?? 0);
       if (kept >= rank) pinned.add(feature);
       const floor = feature.setback && isAboveGoal(feature) ? rank : Math.min(rank, kept);
       for (const need of feature.dependencies)
@@ -155,5 +164,9 @@ function reportOn(feature: LocalFeature, isPinned: boolean, blocker: string | un
   }
   if (running && !setback) return { state: running.during, error: null, held: false };
   const hasArrived = rankOf(state) === rankOf(desired);
-  return { state: hasArrived ? desired : state, error: null, held: (isPinned || Boolean(setback)) && isAboveGoal(feature) };
+  return {
+    state: hasArrived ? desired : state,
+    error: null,
+    held: (isPinned || Boolean(setback)) && isAboveGoal(feature),
+  };
 }

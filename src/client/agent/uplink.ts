@@ -55,7 +55,9 @@ export class Uplink {
     for (const controller of [this.#stopping, this.#rest, this.#poll]) controller.abort();
     if (this.#version === undefined) return;
     // If this fails, the server drops the agent by itself.
-    await this.api.deleteAgent({ id: this.options.id }, { ...ONCE, timeoutMs: LEAVING_MS }).catch(() => undefined);
+    await this.api
+      .deleteAgent({ id: this.options.id }, { ...ONCE, timeoutMs: LEAVING_MS })
+      .catch(() => undefined);
   }
 
   async #register(): Promise<void> {
@@ -98,7 +100,7 @@ export class Uplink {
   }
 
   async #keepPolling(): Promise<void> {
-    for (let failures = 0; !this.#stopping.signal.aborted; ) {
+    for (let failures = 0; !this.#stopping.signal.aborted;) {
       const { signal } = (this.#poll = new AbortController());
       try {
         const query = { id: this.options.id, version: this.#version, wait: POLL_SECONDS };

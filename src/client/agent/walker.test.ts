@@ -5,7 +5,10 @@ import { LocalFeatures } from './local-features.js';
 import { Walker } from './walker.js';
 
 const need = (name, fields = {}) => ({ name, activate: true, optional: false, ...fields });
-const DEPENDENCIES = { Winter: [need('Weather'), need('Textures', { activate: false })], Shop: [need('Weather', { optional: true })] };
+const DEPENDENCIES = {
+  Winter: [need('Weather'), need('Textures', { activate: false })],
+  Shop: [need('Weather', { optional: true })],
+};
 const ALL_UP = { Weather: 'Active', Textures: 'Loaded', Winter: 'Active', Shop: 'Active' };
 const ALL_DOWN = { Weather: 'Registered', Textures: 'Registered', Winter: 'Registered', Shop: 'Registered' };
 
@@ -19,7 +22,14 @@ function rig(states, game: (transition) => unknown = () => undefined) {
   const walker = new Walker(features, { transition }, () => undefined);
   const after = async (ms = 0) => (await vi.advanceTimersByTimeAsync(ms), steps.splice(0));
   const tell = (desired, denied: string[] = [], actions = {}) => {
-    walker.follow({ desired, denied, order: Object.keys(desired), dependencies: DEPENDENCIES, actions, version: '' });
+    walker.follow({
+      desired,
+      denied,
+      order: Object.keys(desired),
+      dependencies: DEPENDENCIES,
+      actions,
+      version: '',
+    });
     return after();
   };
   return { features, walker, tell, after };
@@ -72,7 +82,9 @@ test('a hold keeps a feature and what it needs, until it is denied', async () =>
     Textures: { state: 'Loaded', held: true },
     Shop: { held: false },
   });
-  expect(await tell({ ...ALL_DOWN, Winter: 'Loaded' }, ['Winter'])).toEqual(['deactivate Winter', 'deactivate Weather']);
+  expect((await tell(ALL_DOWN, ['Winter'])).join()).toBe(
+    'deactivate Winter,unload Winter,unload Textures,deactivate Weather,unload Weather',
+  );
 });
 
 test('a step that is put off is asked for again, and may not be put off once denied', async () => {
@@ -83,7 +95,11 @@ test('a step that is put off is asked for again, and may not be put off once den
   expect(await after(5000)).toEqual(['deactivate Winter']);
   expect(features.report().Winter).toEqual({ state: 'Active', error: null, held: true });
   expect(await tell(desired, ['Winter'])).toEqual(['deactivate Winter']);
-  expect(features.report().Winter).toMatchObject({ state: 'Active', error: { code: 'deactivate_failed' }, held: false });
+  expect(features.report().Winter).toMatchObject({
+    state: 'Active',
+    error: { code: 'deactivate_failed' },
+    held: false,
+  });
 });
 
 test("a denial does not wait for another feature's step, and aborts its own", async () => {
@@ -101,7 +117,11 @@ test("a denial does not wait for another feature's step, and aborts its own", as
 test('a feature that is no longer listed goes down, with the actions that it came with', async () => {
   const given = [];
   const { features, tell } = rig({}, ({ actions }) => given.push(actions));
-  const named = (value) => Object.fromEntries([['__proto__', value], ['constructor', value]]);
+  const named = (value) =>
+    Object.fromEntries([
+      ['__proto__', value],
+      ['constructor', value],
+    ]);
   await tell(named('Registered'), [], named([{ type: 'External' }]));
 
   expect(await tell({})).toEqual(['unregister constructor', 'unregister __proto__']);
@@ -112,7 +132,11 @@ test('a feature that is no longer listed goes down, with the actions that it cam
 
 test('whatever fails or is held, no feature stands above what it requires, and all arrive in the end', async () => {
   const rank = fc.nat(3);
-  const turn = fc.record({ ranks: fc.tuple(rank, rank, rank, rank), ms: fc.nat(40), held: fc.option(fc.constantFrom(...Object.keys(ALL_UP))) });
+  const turn = fc.record({
+    ranks: fc.tuple(rank, rank, rank, rank),
+    ms: fc.nat(40),
+    held: fc.option(fc.constantFrom(...Object.keys(ALL_UP))),
+  });
   const outcomes = fc.array(fc.constantFrom('done', 'done', 'hold', 'fail'), { maxLength: 30, size: 'max' });
 
   await fc.assert(
@@ -130,10 +154,21 @@ test('whatever fails or is held, no feature stands above what it requires, and a
           if (inGame[each.name] < neededRank(inGame.Winter, each)) breaches.push(`${each.name} is too low`);
       });
       let wanted;
-      for (const { ranks: [weather, textures, Winter, Shop], ms, held } of turns) {
-        wanted = { Weather: Math.max(weather, Winter, Shop), Textures: Math.max(textures, Math.min(Winter, 2)), Winter, Shop };
+      for (const {
+        ranks: [weather, textures, Winter, Shop],
+        ms,
+        held,
+      } of turns) {
+        wanted = {
+          Weather: Math.max(weather, Winter, Shop),
+          Textures: Math.max(textures, Math.min(Winter, 2)),
+          Winter,
+          Shop,
+        };
         const release = features.hold(held ?? 'none');
-        await tell(Object.fromEntries(Object.entries(wanted).map(([name, each]) => [name, LADDER[each as number]])));
+        await tell(
+          Object.fromEntries(Object.entries(wanted).map(([name, each]) => [name, LADDER[each as number]])),
+        );
         await after(ms);
         release();
         walker.advance();

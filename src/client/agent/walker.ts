@@ -74,7 +74,16 @@ export class Walker {
   async #take(move: Move, signal: AbortSignal): Promise<void> {
     const { feature, rung } = move;
     const { name, state: from, desired, isDenied, actions } = feature;
-    const transition = { feature: name, step: rung.step, from, to: rung.to, desired, isDenied, actions, signal };
+    const transition = {
+      feature: name,
+      step: rung.step,
+      from,
+      to: rung.to,
+      desired,
+      isDenied,
+      actions,
+      signal,
+    };
     const mayHold = !isDenied && !isRise(move);
     let error: Setback['error'] = null;
     try {

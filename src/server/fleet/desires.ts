@@ -64,10 +64,12 @@ function compose(features: readonly ReleasedFeature[], states: DesiredStates): A
   const acting = features.filter(
     ({ name, actions }) => actions.length > 0 && isAbove(states.get(name) ?? 'Installed', 'Installed'),
   );
+  const dependants = features.filter(({ dependencies }) => dependencies.length > 0);
   const content = {
     desired: Object.fromEntries(states),
     denied: features.filter(({ ceiling }) => ceiling !== 'Active').map(({ name }) => name),
     order: [...states.keys()],
+    dependencies: Object.fromEntries(dependants.map(({ name, dependencies }) => [name, dependencies])),
     actions: Object.fromEntries(acting.map(({ name, actions }) => [name, actions])),
   };
   // Of the content, so that it survives a restart and stands when only others are affected.
