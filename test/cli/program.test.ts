@@ -28,6 +28,8 @@ test('every command has help with examples, and every flag is documented', async
   expect(pages.map(({ path }) => path.join(' '))).toContain('features activate');
   for (const { path, text } of pages) {
     expect(text.split(/^Examples?:$/m)[1], path.join(' ')).toContain(['gameplane', ...path].join(' '));
+    // Its flags are checked against their own page, in test/docs.
+    if (path[0] === 'serve') continue;
     for (const [, flag] of text.matchAll(/^ {2}(--[\w-]+)/gm))
       expect(prose.includes(`\`${flag}`), flag).toBe(true);
   }
