@@ -78,8 +78,8 @@ const rules = [
   { name: 'imports-resolve', from: {}, to: { couldNotResolve: true } },
   {
     name: 'portable-code-has-no-node',
-    comment: 'The engine, the protocol and the SDK also run in browsers.',
-    from: { path: '^src/(engine|protocol|client)/' },
+    comment: 'The engine, the protocol, the SDK and the console run in browsers.',
+    from: { path: '^src/(engine|protocol|client|console)/' },
     to: { dependencyTypes: ['core'] },
   },
   {
@@ -87,6 +87,17 @@ const rules = [
     comment: 'Zod or the engine would multiply the size of every page that uses it.',
     from: { path: '^src/client/(agent/)?[^/]+$' },
     to: { pathNot: `^src/client/|${packages('socket[.]io-client')}`, dependencyTypesNot: ['type-only'] },
+  },
+  {
+    name: 'the-console-is-a-client',
+    comment: 'It can then do nothing that a user of the SDK cannot.',
+    from: { path: '^src/console/' },
+    to: { path: '^src/', pathNot: '^src/(console|client|protocol)/' },
+  },
+  {
+    name: 'the-console-takes-only-types',
+    from: { path: '^src/console/' },
+    to: { path: '^src/protocol/', dependencyTypesNot: ['type-only'] },
   },
   {
     name: 'frameworks-stay-in-the-server',

@@ -4,6 +4,7 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['src/**/*.test.ts', 'test/**/*.test.ts'],
+    globalSetup: 'test/browser/announce.ts',
     // End-to-end tests start real servers, which is slow on a busy machine.
     testTimeout: 60_000,
     hookTimeout: 60_000,

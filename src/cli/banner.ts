@@ -13,6 +13,7 @@ export function describeStart(config: Config, server: RunningServer, isSample: b
     '',
     `  Project   ${config.project}${config.watch ? ' (watched)' : ''}`,
     `  Database  ${config.db}`,
+    `  Console   ${url}/`,
     `  API docs  ${url}/docs`,
     `  Access    ${server.isOpen ? 'open to this machine, until a key is made' : 'by key'}`,
     ...(server.madeKey

@@ -112,6 +112,7 @@ export const ROUTE_TABLE = {
   rescanProject: {"method":"POST","path":"/v1/project/rescan"},
   listTags: {"method":"GET","path":"/v1/tags"},
   listDefinitions: {"method":"GET","path":"/v1/definitions/{section}"},
+  getCaller: {"method":"GET","path":"/v1/caller"},
   createKey: {"method":"POST","path":"/v1/keys","bodyExcept":[]},
   listKeys: {"method":"GET","path":"/v1/keys"},
   deleteKey: {"method":"DELETE","path":"/v1/keys/{id}"},

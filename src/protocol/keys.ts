@@ -19,6 +19,21 @@ export type Key = z.output<typeof keySchema>;
 export type IssuedKey = z.output<typeof issuedKeySchema>;
 
 export const keyRoutes = {
+  getCaller: {
+    method: 'GET',
+    path: '/v1/caller',
+    summary: 'Read the name and role of the key that is calling',
+    role: 'viewer',
+    reply: documented(
+      'Caller',
+      z.object({
+        name: z.string(),
+        role: z.enum(ROLES),
+        isOpen: z.boolean().describe('The server has no keys, so every local caller is an admin.'),
+      }),
+      { name: 'live-ops', role: 'operator', isOpen: false },
+    ),
+  },
   createKey: {
     method: 'POST',
     path: '/v1/keys',

@@ -12,6 +12,7 @@ import type { Config } from './platform/config.js';
 import { Database } from './platform/database/database.js';
 import { openSqlite } from './platform/database/sqlite.js';
 import { StartError } from './platform/errors.js';
+import { serveConsole } from './platform/http/console-files.js';
 import { serveDocuments } from './platform/http/documents.js';
 import { createHttpAdapter } from './platform/http/http-adapter.js';
 import { RequestHooks } from './platform/http/request-hooks.js';
@@ -87,6 +88,7 @@ async function createApp(foundations: Foundations): Promise<NestFastifyApplicati
   }
   app.useWebSocketAdapter(new SocketAdapter(app));
   serveDocuments(app);
+  serveConsole(adapter.getInstance());
   return app.init();
 }
 

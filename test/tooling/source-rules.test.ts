@@ -30,6 +30,7 @@ const BAD_IMPORTS = [
   ['src/server/events/driver.ts', 'sqlite3', 'one-file-names-the-driver'],
   ['src/server/events/schema.ts', '../../../migrations/leaf.js', 'only-the-database-runs-migrations'],
   ['migrations/source.ts', '../src/content/leaf.js', 'migrations-stand-alone'],
+  ['src/console/inside.tsx', '../engine/world/leaf.js', 'the-console-is-a-client'],
   ['src/content/missing.ts', './nowhere.js', 'imports-resolve'],
   ['src/content/ping.ts', './pong.js', 'no-cycles'],
 ] as const;

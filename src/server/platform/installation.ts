@@ -7,6 +7,7 @@ const PACKAGE_ROOT = fileURLToPath(new URL('../../../../', import.meta.url));
 
 export const SAMPLE_PROJECT = join(PACKAGE_ROOT, 'examples', 'arena');
 export const STARTER_PROJECT = join(PACKAGE_ROOT, 'examples', 'starter');
+export const CONSOLE_FOLDER = join(PACKAGE_ROOT, 'dist', 'console');
 
 export function packageVersion(): string {
   return (JSON.parse(readFileSync(join(PACKAGE_ROOT, 'package.json'), 'utf8')) as { version: string })

@@ -17,5 +17,4 @@ export function serveDocuments(app: NestFastifyApplication): void {
   let asyncApi: object | undefined;
   const fastify = app.getHttpAdapter().getInstance();
   fastify.get('/asyncapi.json', () => (asyncApi ??= asyncApiDocument(packageVersion())));
-  fastify.get('/', (_request, reply) => reply.redirect('/docs'));
 }
