@@ -88,6 +88,27 @@ test('a realtime world replays, whenever its commands and features came', async 
   expect(await replayed(recording)).toMatchObject({ ok: true, steps: recording.steps.length });
 });
 
+test("a player's session replays, with what its token was not allowed", async () => {
+  const server = await startServer();
+  const world = await createWorld(server, 'brawl', { record: true, clock: 'Realtime', experience: 'Brawl' });
+  const { pawn, token } = (await world.post('/players', { id: 'ada' })).body;
+  const send = async (path: string, body: object) =>
+    (await world.post(path, body, { authorization: `Bearer ${token}` })).status;
+  const statuses = [
+    await send(`/actors/${pawn}/move`, { direction: { x: 1, y: 1 } }),
+    await send('/actors/ada/abilities/HurlFireball/activate', { location: { x: 900 }, predictionKey: 1 }),
+    await send('/actors/ada/abilities/Fall/activate', {}),
+    await send('/actors/shaman/input', { input: 'Input.Fire', action: 'Press' }),
+  ];
+  await switchFeature(server, 'Winter', 'activate');
+  await reach(world, (await world.read()).time + 1.2);
+
+  const recording = await world.read('/recording');
+  expect(statuses).toEqual([200, 200, 409, 403]);
+  expect(JSON.stringify(recording)).not.toContain(token);
+  expect(await replayed(recording)).toMatchObject({ ok: true, commands: 6, contentDifferences: [] });
+});
+
 test('changed content is named, and so is the first thing that goes otherwise', async () => {
   const rules = (damage: number, speed: number) => ({
     'Content/Game.gameplay.yaml': {

@@ -17,6 +17,10 @@ actorClasses:
     abilitySystem:
       attributeSets: [Vitals]
       abilities: [{ ability: Fireball, input: Input.Fire }, Respawn]
+  # A player at a screen. Modes and seasons hang their keys and widgets on it, and need not know each other.
+  Contender:
+    extends: PlayerState
+    abilitySystem: { attributeSets: [Vitals] }
 
 componentClasses:
   # Lyra's handshake. The pawn goes on only when every other part of the hero has its data,

@@ -10,7 +10,7 @@ import { replay, type Divergence, type ReplayReport } from '../../engine/recordi
 import { SAMPLE_PROJECT } from '../../server/platform/installation.js';
 import { wrongInput, type Conclusion } from './conclude.js';
 import { openProject, readInput } from './inputs.js';
-import { count } from './text.js';
+import { count } from '../text.js';
 
 /** Just under the longest text that Node can hold. */
 const MOST_FILE_BYTES = 500 * 1024 * 1024;

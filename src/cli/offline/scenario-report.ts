@@ -1,6 +1,6 @@
 import type { ActorFigures, ScenarioReport, Spread } from '../../engine/scenarios/simulate.js';
 import type { Miss, Verdict } from '../../engine/scenarios/verdicts.js';
-import { count, formatTable } from './text.js';
+import { count, formatTable } from '../text.js';
 
 const MOST_MISSES_SHOWN = 5;
 

@@ -19,10 +19,6 @@ interface SystemView {
   readonly abilities: readonly { readonly ability: string; readonly level: number }[];
 }
 
-interface WorldView {
-  readonly experience: { readonly playerState: string | null; readonly defaultPawn: string | null } | null;
-}
-
 /** One run's world, and the commands that a scenario's words stand for. */
 export class Stage {
   readonly world: SimulatedWorld;
@@ -72,22 +68,18 @@ export class Stage {
   #enter(id: string, given: Scenario['actors'][string]): void {
     const { team, location, rotation } = given;
     const path = ['actors', id];
-    if (given.class === undefined) this.#join(id, given, path);
-    else this.#insist({ type: 'spawnActor', id, class: given.class, team, location, rotation }, path);
+    if (given.class === undefined && this.scenario.experience === undefined)
+      throw new WrongScenario({
+        path,
+        message: 'Give it a "class", or name an "experience" for it to be a player of.',
+      });
+    const kind =
+      given.class === undefined ? { type: 'addPlayer' } : { type: 'spawnActor', class: given.class };
+    this.#insist({ ...kind, id, team, location, rotation }, path);
     for (const [attribute, base] of Object.entries(given.attributes))
       this.#insist({ type: 'setAttribute', actor: id, attribute, base }, [...path, 'attributes', attribute]);
     for (const [index, ability] of given.abilities.entries())
       this.#insist({ type: 'grantAbility', actor: id, ability }, [...path, 'abilities', index]);
-  }
-
-  #join(id: string, { team, location, rotation }: Scenario['actors'][string], path: ValuePath): void {
-    const { playerState, defaultPawn } = this.read<WorldView>({ type: 'getWorld' })?.experience ?? {};
-    if (!playerState || !defaultPawn) {
-      const message = 'Give it a "class", or name an "experience" that has a playerState and a defaultPawn.';
-      throw new WrongScenario({ path, message });
-    }
-    this.#insist({ type: 'spawnActor', id, class: playerState, team }, path);
-    this.#insist({ type: 'spawnActor', class: defaultPawn, playerState: id, team, location, rotation }, path);
   }
 
   /** A feature may have granted the ability a moment ago, so its level is seen to at each cast. */

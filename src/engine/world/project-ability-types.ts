@@ -14,6 +14,7 @@ import type { EffectComponentType, EffectSite } from '../effects/effect-componen
 import { Evaluation } from '../effects/evaluation.js';
 import { valueOf } from '../kernel/result.js';
 import { runScript, type ScriptWorld } from '../kernel/script-world.js';
+import type { Vector } from '../spatial/transform.js';
 import { typeFields, worldFunctionSchema, type TypeOptions } from './project-types.js';
 
 type Fields = Readonly<Record<string, unknown>>;
@@ -39,6 +40,8 @@ export interface StepContext extends CalculationContext<ScriptWorld> {
   readonly ability: string;
   readonly avatar: string;
   readonly targets: readonly string[];
+  /** Where it was aimed, if anywhere. */
+  readonly location: Vector | undefined;
   readonly eventInstigator: string | undefined;
   readonly vars: Readonly<Record<string, number>>;
   readonly setVar: (name: string, value: number) => void;
@@ -137,6 +140,7 @@ function stepContextOf(run: Run): StepContext {
     ability: run.activation.ability,
     avatar: run.avatar.id,
     targets: run.addressees('Targets').map(({ actor }) => actor.id),
+    location: run.activation.location ? { ...run.activation.location } : undefined,
     eventInstigator: follow(actors, run.activation.eventInstigator)?.id,
     vars: { ...run.activation.variables },
     setVar(name, value) {

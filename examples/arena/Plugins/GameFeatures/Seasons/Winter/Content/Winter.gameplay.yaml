@@ -6,9 +6,13 @@ tags:
   - GameplayCue.Chill
 
 actorClasses:
-  Snowman: {}
+  Snowman:
+    components: [SnowmanLook]
+    collider: { shape: Capsule, radius: 80, halfHeight: 120 }
 
 componentClasses:
+  SnowmanLook:
+    { properties: { look: { shape: Circle, radius: 80, color: '#ffffff', layer: 1, label: Snowman } } }
   SnowTrail:
     extends: PawnComponent
     properties: { length: 3 }
@@ -62,4 +66,29 @@ actions:
     actorClass: Hero
     abilities: [Snowball]
   - type: AddGameplayCues
-    cues: [{ tag: GameplayCue.Chill, notify: GCN_Frost }]
+    cues: [{ tag: GameplayCue.Chill, notify: Aura, properties: { color: '#3fb6f0' } }]
+
+  # What a player at a screen gets: snow on the floor, and a blizzard to call down.
+  - type: AddAbilities
+    actorClass: Contender
+    abilities: [{ ability: Blizzard, input: Input.Blizzard }]
+  - type: AddInputMappings
+    actorClass: Contender
+    mappings: [{ mapping: Winter, keys: { E: Input.Blizzard } }]
+  - type: AddWidgets
+    actorClass: Contender
+    widgets:
+      - widget: Scene
+        properties: { priority: 10, floor: '#c5d8e8', ink: '#16222e', weather: Snow }
+      - widget: Ability
+        slot: Bottom
+        properties:
+          {
+            order: 10,
+            label: Blizzard,
+            ability: Blizzard,
+            input: Input.Blizzard,
+            cooldown: BlizzardCooldown,
+            range: 1200,
+            color: '#3fb6f0',
+          }
