@@ -85,8 +85,11 @@ const rules = [
   {
     name: 'the-sdk-takes-only-types',
     comment: 'Zod or the engine would multiply the size of every page that uses it.',
-    from: { path: '^src/client/(agent/)?[^/]+$' },
-    to: { pathNot: `^src/client/|${packages('socket[.]io-client')}`, dependencyTypesNot: ['type-only'] },
+    from: { path: '^src/client/(agent/|world/)?[^/]+$' },
+    to: {
+      pathNot: `^src/client/(?!world/prediction/)|${packages('socket[.]io-client')}`,
+      dependencyTypesNot: ['type-only'],
+    },
   },
   {
     name: 'the-console-is-a-client',

@@ -24,3 +24,15 @@ export type {
   WorldScene,
 } from './stream-types.js';
 export type { Subscription } from './subscription.js';
+export type {
+  Cue,
+  MirroredActor,
+  MirroredEffect,
+  MirroredGrant,
+  MirroredSystem,
+  MirroredWorld,
+  Rotation,
+  Vector,
+} from './world/mirror-types.js';
+export { mirrorWorld, type Mirror, type MirrorEvents, type MirrorOptions } from './world/mirror.js';
+export { grantOf, hasTag } from './world/system-queries.js';

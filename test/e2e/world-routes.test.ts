@@ -16,6 +16,7 @@ const actions = [
   { type: 'AddGameplayCues', cues: [{ tag: 'InitState.Spawned', notify: 'Puff' }] },
   { type: 'AddCheats', cheats: [{ name: 'Clone', commands: [{ type: 'spawnActor', class: 'Hero' }] }] },
   { type: 'AddAbilities', actorClass: 'Hero', attributeSets: ['Warmth'] },
+  { type: 'AddAbilities', actorClass: 'PlayerState', attributeSets: ['Warmth'] },
   { type: 'Step', id: 'Winter' },
 ];
 const server = sharedServer({
@@ -24,6 +25,10 @@ const server = sharedServer({
     ...gameFiles({
       ...COMBAT,
       tags: ['InitState.Equipped', ...COMBAT.tags],
+      effects: {
+        ...COMBAT.effects,
+        Aura: { duration: 0.5, stacking: { expirationPolicy: 'RefreshDuration' } },
+      },
       actorClasses: {
         Hero: { extends: 'Character', abilitySystem: { attributeSets: ['Vitals'] } },
         Slow: { components: ['Loader'] },
@@ -158,9 +163,13 @@ describe("a world's routes", () => {
       { type: 'updateActor', actor: 'post', collider },
       { type: 'requestTargets', preset: 'NearestFoe', source: 'runner', mode: 'Async', debug: true },
       { type: 'step', seconds: 1 },
+      { type: 'updateActor', actor: 'post', collider: null },
+      { type: 'applyEffect', actor: 'post', effect: 'Aura' },
+      { type: 'step', seconds: 1 },
       { type: 'addPlayer', id: 'ada' },
       { type: 'updateActor', actor: 'post', playerState: 'ada' },
       { type: 'grantAbility', actor: 'post', ability },
+      { type: 'grantAbility', actor: 'post', ability, level: 2 },
       {
         type: 'runAsPlayer',
         player: 'ada',

@@ -88,6 +88,11 @@ export type Target = z.output<typeof targetSchema>;
 export type Wait = z.output<typeof waitSchema>;
 export type Activation = z.output<typeof activationSchema>;
 
+/** The newest that anyone gave it with. */
+export function inputOf({ claims }: Grant): string | null {
+  return claims.findLast(({ input }) => input !== null)?.input ?? null;
+}
+
 /** The highest that anyone gave it at. */
 export function levelOf({ claims }: Grant): number {
   return Math.max(...claims.map(({ level }) => level));

@@ -97,7 +97,7 @@ export class Activations implements RunnerHost {
 
     const ability = this.store.definitionOf(grant);
     const replaced = ability.instancing === 'InstancedPerActor' ? this.store.runsOf(owner, grant) : [];
-    const run = new Run(this.world(), owner, this.#create(owner, grant, request));
+    const run = new Run(this.world(), owner, this.create(owner, grant, request));
     const { activation } = run;
     run.setTargets(request.targets?.map((actor) => ({ actor })) ?? []);
     if (request.player?.aim) activation.aim = request.player.aim;
@@ -149,7 +149,8 @@ export class Activations implements RunnerHost {
     this.ended.emit({ owner, activation });
   }
 
-  #create(owner: Actor, grant: Grant, { setByCaller, location }: ActivationRequest): Activation {
+  /** The record of a run that has not started. */
+  create(owner: Actor, grant: Grant, { setByCaller, location }: ActivationRequest): Activation {
     const { kernel } = this.layers;
     const { fingerprint, activationOwnedTags } = this.store.definitionOf(grant);
     return {

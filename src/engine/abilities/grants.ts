@@ -3,7 +3,15 @@ import type { EffectLayers } from '../effects/effect-layers.js';
 import { Emitter } from '../kernel/emitter.js';
 import { ABILITIES } from './ability-definition.js';
 import type { AbilityLayers } from './ability-layers.js';
-import { BY_CLASS, BY_COMMAND, levelOf, UNTIL_END, type Claim, type Grant } from './ability-records.js';
+import {
+  BY_CLASS,
+  BY_COMMAND,
+  inputOf,
+  levelOf,
+  UNTIL_END,
+  type Claim,
+  type Grant,
+} from './ability-records.js';
 import type { AbilityStore } from './ability-store.js';
 import { cooldownRemaining } from './activation-checks.js';
 import type { Activations } from './activations.js';
@@ -49,11 +57,10 @@ export class Grants {
     const { kernel, actors } = this.layers;
     let grant = this.store.grantsOf(owner).find((each) => each.ability === ability);
     if (grant) {
-      grant.claims = [
-        ...grant.claims.filter(({ holder }) => holder !== claims[0]?.holder && holder !== UNTIL_END),
-        ...claims,
-      ];
-      actors.touch(owner);
+      const others = grant.claims.filter(
+        ({ holder }) => holder !== claims[0]?.holder && holder !== UNTIL_END,
+      );
+      this.#setClaims(owner, grant, [...others, ...claims]);
       return grant;
     }
     grant = {
@@ -63,7 +70,13 @@ export class Grants {
       claims,
     };
     this.store.setGrants(owner, this.store.grantsOf(owner).concat(grant));
-    actors.emit('ability.granted', owner, { ability, handle: grant.handle, level: levelOf(grant) });
+    actors.emit('ability.granted', owner, {
+      ability,
+      handle: grant.handle,
+      level: levelOf(grant),
+      input: inputOf(grant),
+      cooldownTags: this.#cooldownTagsOf(grant),
+    });
     this.granted.emit({ owner, grant });
     return grant;
   }
@@ -84,8 +97,7 @@ export class Grants {
         claims.push({ holder: BY_COMMAND, level, input });
       else if (mayFinish && claims.length === 0) claims.push({ holder: UNTIL_END, level, input });
       if (claims.length === 0) this.revoke(owner, grant);
-      else grant.claims = claims;
-      this.layers.actors.touch(owner);
+      else this.#setClaims(owner, grant, claims);
     }
   }
 
@@ -107,12 +119,30 @@ export class Grants {
       handle: grant.handle,
       ability: grant.ability,
       level: levelOf(grant),
-      input: grant.claims.findLast(({ input }) => input !== null)?.input ?? null,
+      input: inputOf(grant),
       active: runs.length > 0,
       activations: runs.map(({ id }) => id),
       cooldownRemaining: cooldownRemaining(this.world(), owner, this.store.definitionOf(grant)),
+      cooldownTags: this.#cooldownTagsOf(grant),
       sources: grant.claims.map(({ holder }) => this.#describeHolder(owner, holder)),
     };
+  }
+
+  #setClaims(owner: Actor, grant: Grant, claims: readonly Claim[]): void {
+    const { actors } = this.layers;
+    const [levelBefore, inputBefore] = [levelOf(grant), inputOf(grant)];
+    grant.claims = claims;
+    actors.touch(owner);
+    const [level, input] = [levelOf(grant), inputOf(grant)];
+    if (level !== levelBefore || input !== inputBefore)
+      actors.emit('ability.regranted', owner, { ability: grant.ability, handle: grant.handle, level, input });
+  }
+
+  #cooldownTagsOf(grant: Grant): readonly string[] {
+    const { cooldown } = this.store.definitionOf(grant);
+    return cooldown === undefined
+      ? []
+      : this.layers.lasting.store.definitionOf({ effect: cooldown }).grantedTags;
   }
 
   #describeHolder(owner: Actor, holder: string): object {

@@ -64,6 +64,8 @@ export type SpawnFields = z.output<typeof spawnFieldsSchema>;
 export interface ActorAspect<Fields = unknown> {
   /** Refuses a spawn or an update before anything has changed. `actor` is absent for a spawn. */
   check?(fields: Fields, className: string, actor: Actor | undefined): Refused | undefined;
+  /** The fields that it adds to `actor.spawned`, which comes before any aspect has had `spawned`. */
+  announce?(actor: Actor, fields: Fields): object;
   spawned?(actor: Actor, fields: Fields): void;
   /** Once every aspect has had `spawned`. */
   began?(actor: Actor, fields: Fields): void;

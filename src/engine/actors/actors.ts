@@ -154,6 +154,8 @@ export class Actors {
     this.#index.add(actor);
     this.#setLifespan(actor, fields.lifespan);
     const { id: _id, ...ownFields } = this.#ownView(actor);
+    for (const aspect of this.#aspects)
+      if (aspect.announce) Object.assign(ownFields, aspect.announce(actor, fields));
     this.emit('actor.spawned', actor, ownFields);
     for (const aspect of this.#aspects) aspect.spawned?.(actor, fields);
     for (const aspect of this.#aspects) aspect.began?.(actor, fields);
@@ -175,6 +177,8 @@ export class Actors {
       this.#setLifespan(actor, fields.lifespan);
       changes.push(['lifespan', fields.lifespan || null]);
     }
+    // Movement is not reported, so a client needs to know where the new velocity starts from.
+    if (fields.velocity && !fields.location) changes.push(['location', actor.location]);
     this.touch(actor);
     if (changes.length > 0) this.emit('actor.updated', actor, Object.fromEntries(changes));
     for (const aspect of this.#aspects) aspect.updated?.(actor, fields);

@@ -56,6 +56,7 @@ export class Colliders {
   ) {
     this.#own = new ActorPart(kernel, actors, 'collider', z.nullable(colliderSchema), () => null);
     actors.addAspect<ColliderFields>({
+      announce: (actor, { collider = this.of(actor) }) => ({ collider }),
       spawned: (actor, { collider }) => collider !== undefined && this.#own.set(actor, collider),
       updated: (actor, { collider }) => {
         if (collider === undefined) return;

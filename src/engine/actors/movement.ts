@@ -1,9 +1,11 @@
+import * as z from 'zod';
 import type { Ticker } from '../kernel/clock.js';
 import { bySerial } from '../kernel/records.js';
 import { travel } from '../spatial/transform.js';
 import { dot, lengthOf, scale } from '../spatial/vector.js';
 import type { ActorLayers } from './actor-commands.js';
-import type { Actor } from './actor.js';
+import { ActorPart } from './actor-part.js';
+import type { Actor, ActorFields } from './actor.js';
 import { Colliders } from './colliders.js';
 import { Space, type Hit } from './space.js';
 
@@ -21,25 +23,41 @@ export function addSpaceLayers<Lower extends ActorLayers>(lower: Lower): Lower &
   return layers;
 }
 
-/** Moves each actor by its velocity, oldest first. Only a stop is announced, since a client can work out the rest. */
+/** Moves each actor by its velocity, oldest first. Only a stop and its end are announced, since a client can work out the rest. */
 function movementOf(layers: SpaceLayers): Ticker {
-  const { actors, space } = layers;
+  const { kernel, actors, space } = layers;
+  const blocked = new ActorPart<true>(kernel, actors, 'blocked', z.literal(true), () => true);
+  actors.addAspect<ActorFields>({
+    updated: (actor, { location, velocity }) => (location ?? velocity) && blocked.clear(actor),
+    describe: (actor) => ({ blocked: blocked.get(actor) ?? false }),
+  });
   return {
     name: 'movement',
     load: () => actors.moving.size,
     tick(seconds) {
       for (const actor of oldestFirst(actors.moving)) {
-        if (space.advanceIfClear(actor, seconds)) continue;
-        const hit = findBlocker(layers, actor, seconds);
-        if (hit?.distance === 0) continue;
-        space.moveTo(
-          actor,
-          travel(actor.location, actor.velocity, hit ? hit.distance / lengthOf(actor.velocity) : seconds),
-        );
-        if (hit) actors.emit('actor.blocked', actor, { by: hit.actor.id, location: actor.location });
+        const hit = space.advanceIfClear(actor, seconds)
+          ? undefined
+          : advanceToBlocker(layers, actor, seconds);
+        if (hit) {
+          if (hit.distance === 0 && blocked.get(actor)) continue;
+          blocked.set(actor, true);
+          actors.emit('actor.blocked', actor, { by: hit.actor.id, location: actor.location });
+        } else if (blocked.get(actor)) {
+          blocked.clear(actor);
+          actors.emit('actor.unblocked', actor, { location: actor.location });
+        }
       }
     },
   };
+}
+
+function advanceToBlocker(layers: SpaceLayers, actor: Actor, seconds: number): Hit | undefined {
+  const { location, velocity } = actor;
+  const hit = findBlocker(layers, actor, seconds);
+  if (hit?.distance !== 0)
+    layers.space.moveTo(actor, travel(location, velocity, hit ? hit.distance / lengthOf(velocity) : seconds));
+  return hit;
 }
 
 /** They are usually in order already, and seeing that costs far less than a sort. */

@@ -101,6 +101,7 @@ export class Systems {
   remove(owner: Actor): void {
     if (!this.isOwner(owner)) return;
     this.#close(owner);
+    this.actors.emit('ability-system.removed', owner);
     this.removed.emit(owner);
   }
 

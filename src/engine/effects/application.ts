@@ -154,8 +154,7 @@ function restack(
   const resets = periodPolicy === 'Reset' && active.nextTick !== null;
   if (resets) lasting.timers.restartPeriod(active);
   announce(layers, prepared, active);
-  if (active.stacks !== previous)
-    lasting.emit('effect.stack-changed', owner, active, { stacks: active.stacks, previous });
+  if (active.stacks !== previous) lasting.announceStacks(owner, active, previous);
   lasting.refreshAttributes(owner, active, [...modifiers, ...earlier]);
   if (resets) tickAtOnce(layers, prepared, active);
   return active;
@@ -178,7 +177,11 @@ function announce(
 ): void {
   const { target, spec, source } = evaluation;
   const { effect, level, stacks } = spec;
-  const life = active && { remaining: lasting.store.remainingOf(active), inhibited: active.isInhibited };
+  const life = active && {
+    remaining: lasting.store.remainingOf(active),
+    inhibited: active.isInhibited,
+    tags: active.tags,
+  };
   kernel.emit(
     'effect.applied',
     { actor: target.id, effect, handle: active?.id ?? null, source: source?.id, level, stacks, ...life },

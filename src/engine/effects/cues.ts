@@ -7,6 +7,8 @@ export const CUE_EVENTS = ['Executed', 'OnActive', 'WhileActive', 'Removed'] as 
 export interface CueDetails {
   readonly source: Actor | undefined;
   readonly magnitude?: number | undefined;
+  /** For a removal: whether another effect keeps the cue going. */
+  readonly isStillRunning?: (tag: string) => boolean;
   readonly place:
     { readonly location?: Vector | undefined; readonly normal?: Vector | undefined } | null | undefined;
 }
@@ -18,7 +20,7 @@ export function emitCues(
   event: (typeof CUE_EVENTS)[number],
   details: CueDetails,
 ): void {
-  const { source, magnitude, place } = details;
+  const { source, magnitude, place, isStillRunning } = details;
   for (const tag of tags)
     actors.emit('cue', owner, {
       tag,
@@ -27,5 +29,6 @@ export function emitCues(
       magnitude,
       location: place?.location,
       normal: place?.normal,
+      ...(isStillRunning?.(tag) && { stillRunning: true }),
     });
 }

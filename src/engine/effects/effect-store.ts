@@ -92,9 +92,9 @@ export class EffectStore {
   }
 
   describe(active: ActiveEffect): object {
-    const { id: handle, effect, level, stacks, isInhibited: inhibited } = active;
+    const { id: handle, effect, level, stacks, tags, isInhibited: inhibited } = active;
     const source = follow(this.layers.actors, active.source)?.id ?? null;
-    return { handle, effect, source, level, stacks, remaining: this.remainingOf(active), inhibited };
+    return { handle, effect, source, level, stacks, remaining: this.remainingOf(active), inhibited, tags };
   }
 }
 

@@ -58,6 +58,11 @@ export class LastingEffects {
     this.layers.actors.emit(type, owner, { effect: active.effect, handle: active.id, ...data });
   }
 
+  announceStacks(owner: Actor, active: ActiveEffect, previous: number): void {
+    const remaining = this.store.remainingOf(active);
+    this.emit('effect.stack-changed', owner, active, { stacks: active.stacks, previous, remaining });
+  }
+
   /** Removal beats inhibition. */
   fateOf(owner: Actor, spec: { readonly effect: string }): 'inhibit' | 'remove' | undefined {
     const { components, watchesTags } = this.store.definitionOf(spec);
@@ -166,6 +171,8 @@ export class LastingEffects {
     emitCues(this.layers.actors, owner, active.cues, 'Removed', {
       source: follow(this.layers.actors, active.source),
       place: active.context,
+      isStillRunning: (tag) =>
+        this.store.on(owner).some(({ isInhibited, cues }) => !isInhibited && cues.includes(tag)),
     });
     this.layers.tags.change(owner, [], active.tags);
   }
@@ -174,7 +181,7 @@ export class LastingEffects {
     const previous = active.stacks;
     active.stacks -= count;
     this.layers.actors.touch(owner);
-    this.emit('effect.stack-changed', owner, active, { stacks: active.stacks, previous });
+    this.announceStacks(owner, active, previous);
     const { readStacks } = this.store.definitionOf(active);
     for (const modifier of active.modifiers)
       if (active.periodUs === null && readStacks.includes(modifier.index))
@@ -191,6 +198,7 @@ export class LastingEffects {
     this.timers.expireIn(active, Math.max(SHORTEST_PERIOD_US, active.durationUs ?? 0));
     this.layers.actors.touch(owner);
     if (losesOne) this.#loseStacks(owner, active, 1);
+    else this.emit('effect.renewed', owner, active, { remaining: this.store.remainingOf(active) });
   }
 
   #tearDown(effects: readonly ActiveEffect[]): void {

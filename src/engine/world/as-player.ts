@@ -1,6 +1,8 @@
 /** The one way from a player into a world, and the list of all that it may ask. */
 import * as z from 'zod';
 import * as abilities from '../abilities/ability-commands.js';
+import { predictionKeySchema } from '../abilities/ability-records.js';
+import { cooldownRemaining } from '../abilities/activation-checks.js';
 import { sendInput } from '../abilities/input.js';
 import { moveActor } from '../abilities/steering.js';
 import { sendTargetData } from '../abilities/target-data.js';
@@ -98,6 +100,25 @@ function exercise(
   if (setByCaller !== undefined) return refuse('forbidden', 'A player may not give "setByCaller".');
   const input = parseRequest(right.schema, fields);
   return input.ok ? right.run({ layers, player }, input.value) : input;
+}
+
+const predictedSchema = z.object({
+  player: z.string(),
+  command: z.object({
+    type: z.literal(abilities.activateAbility.type),
+    actor: z.string(),
+    ability: z.string(),
+    predictionKey: predictionKeySchema,
+  }),
+});
+
+/** For a `runAsPlayer` of a predicted activation, the seconds of cooldown in its way. For anything else, 0. */
+export function earlinessOf(layers: WorldLayers, command: unknown): number {
+  const { player, command: asked } = predictedSchema.safeParse(command).data ?? {};
+  const owner = asked && layers.systems.ownerFor(layers.actors.get(asked.actor));
+  const grant = owner && layers.abilities.findGrant(owner, asked.ability);
+  if (!grant || !layers.players.ownersOf(owner).some(({ id }) => id === player)) return 0;
+  return cooldownRemaining(layers, owner, layers.abilities.definitionOf(grant)) ?? 0;
 }
 
 export const runAsPlayer = defineCommand({

@@ -13,6 +13,7 @@ import { InvalidRecords, Records, type RecordChange } from '../kernel/records.js
 import { refuse, succeed, type Refused, type Result } from '../kernel/result.js';
 import type { WorldContent } from '../kernel/world-content.js';
 import { sightOf, type Sight } from '../players/replication.js';
+import { earlinessOf } from './as-player.js';
 import type { CommandRunner } from './cheats.js';
 import { COMMANDS, NESTABLE_COMMANDS, QUERIES } from './commands.js';
 import { createLayers, type WorldLayers } from './layers.js';
@@ -140,6 +141,11 @@ export class World {
   /** Which players see an event. Only its host's `onEvent` can ask. */
   sightOf(event: WorldEvent): Sight {
     return sightOf(this.#layers, event);
+  }
+
+  /** The seconds by which a player's predicted activation has come before its cooldown ends. */
+  earlinessOf(command: unknown): number {
+    return earlinessOf(this.#layers, command);
   }
 
   takeChanges(): RecordChange[] {

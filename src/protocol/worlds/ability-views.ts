@@ -16,6 +16,7 @@ export const grantSchema = documented(
       .number()
       .nullable()
       .describe('In seconds: 0 when it is ready, and null when what holds it back has no end.'),
+    cooldownTags: z.array(z.string()).describe('It is on cooldown while its owner holds any of these.'),
     sources: z
       .array(z.looseObject({ kind: z.enum(['class', 'command', 'action', 'effect', 'until-end']) }))
       .describe('All who gave it.'),
@@ -28,6 +29,7 @@ export const grantSchema = documented(
     active: false,
     activations: [],
     cooldownRemaining: 0,
+    cooldownTags: ['Cooldown.Fireball'],
     sources: [{ kind: 'class', class: 'Hero' }],
   },
 );
@@ -48,6 +50,7 @@ export const abilitySystemSchema = documented(
         stacks: z.int(),
         remaining: z.number().nullable().describe('In seconds, or null when it is infinite.'),
         inhibited: z.boolean(),
+        tags: z.array(z.string()).describe('Those that it grants.'),
       }),
     ),
     abilities: z.array(grantSchema),
@@ -67,6 +70,7 @@ export const abilitySystemSchema = documented(
         stacks: 2,
         remaining: 4,
         inhibited: false,
+        tags: ['Status.Poisoned'],
       },
     ],
     abilities: [exampleOf(grantSchema)],

@@ -21,7 +21,7 @@ const feature = z.object({ feature: z.string() });
 
 /** The `data` of each event on a world's stream. */
 export const WORLD_EVENTS = {
-  'actor.spawned': about.extend(actorFieldsSchema.shape),
+  'actor.spawned': about.extend({ ...actorFieldsSchema.shape, collider: dataSchema.nullable() }),
   'actor.updated': about
     .extend({
       ...actorFieldsSchema.partial().shape,
@@ -34,6 +34,9 @@ export const WORLD_EVENTS = {
   'actor.blocked': about
     .extend({ by: z.string(), location: vectorSchema })
     .describe('It ran into something, and keeps its velocity.'),
+  'actor.unblocked': about
+    .extend({ location: vectorSchema })
+    .describe('Its way is clear, and it has moved on.'),
   'actor.destroyed': about.extend({ class: z.string() }),
   'component.added': component.extend({ properties: dataSchema }),
   'component.removed': component,

@@ -7,7 +7,7 @@ import { refusal, unwrap } from '../platform/errors.js';
 import type { Write } from '../platform/http/call.js';
 import { flagOf } from '../platform/limits.js';
 import { keyOfPageToken } from '../platform/paging.js';
-import type { Answer, WorldRequest } from './threads/messages.js';
+import type { Answer, Sender, WorldRequest } from './threads/messages.js';
 import type { Outcome } from './world-run.js';
 import { Worlds } from './worlds.js';
 
@@ -17,6 +17,10 @@ type Json = string | undefined;
 /** The world decides what a player may do, since only it knows whose avatar an actor is. */
 function commandOf<Command>({ player }: Caller, command: Command): Command | object {
   return player ? { type: 'runAsPlayer', player: player.actor, serial: player.serial, command } : command;
+}
+
+function senderOf(caller: Caller): Sender {
+  return { isOperator: caller.has('operator'), player: caller.player?.actor };
 }
 
 /** The way from a route or a socket message to a world. Answers are JSON text, and refusals are thrown. */
@@ -57,7 +61,7 @@ export class WorldDoor {
     const { caller } = writer;
     caller.requireWorld(world);
     const sent = commandOf(caller, command);
-    return this.#write(world, { op: 'command', command: sent, isOperator: caller.has('operator') }, writer);
+    return this.#write(world, { op: 'command', command: sent, ...senderOf(caller) }, writer);
   }
 
   /** For a command whose caller must know that it was answered from a receipt. */
@@ -87,7 +91,7 @@ export class WorldDoor {
     // The request itself was counted as one.
     caller.player?.allowance.spend(Math.max(0, commands.length - 1));
     const sent = commands.map((command) => commandOf(caller, command));
-    return this.#write(world, { op: 'batch', commands: sent, isOperator: caller.has('operator') }, writer);
+    return this.#write(world, { op: 'batch', commands: sent, ...senderOf(caller) }, writer);
   }
 
   create(body: Parameters<Worlds['create']>[0], { idempotency }: Writer): Promise<Json> {

@@ -46,6 +46,12 @@ export type Opening =
       readonly experience: string | undefined;
     };
 
+export interface Sender {
+  readonly isOperator: boolean;
+  /** The id of its actor, if it is a player. */
+  readonly player?: string | undefined;
+}
+
 export type WorldRequest =
   | {
       readonly op: 'open';
@@ -54,8 +60,8 @@ export type WorldRequest =
       readonly lowered: readonly string[];
     }
   | { readonly op: 'read'; readonly query: object }
-  | { readonly op: 'command'; readonly command: object; readonly isOperator: boolean }
-  | { readonly op: 'batch'; readonly commands: readonly unknown[]; readonly isOperator: boolean };
+  | (Sender & { readonly op: 'command'; readonly command: object })
+  | (Sender & { readonly op: 'batch'; readonly commands: readonly unknown[] });
 
 /** A `handle` names one load of one world, so that a message for an earlier load finds nobody. */
 export type ToWorker =

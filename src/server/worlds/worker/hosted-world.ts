@@ -19,6 +19,7 @@ import {
 } from './jobs.js';
 import type { Outbox } from './outbox.js';
 import { Pacer } from './pacer.js';
+import { PlayerLanes } from './player-lanes.js';
 
 const CATCH_UP_MS = 5;
 const NO_STANDING = JSON.stringify({ failures: [], lingering: [] });
@@ -46,6 +47,7 @@ interface QueuedJob {
 export class HostedWorld {
   readonly #events: EventPacker;
   readonly #queue: QueuedJob[] = [];
+  readonly #lanes = new PlayerLanes((act) => this.#guard(act));
   #world: World | undefined;
   #flusher: Flusher | undefined;
   #pacer: Pacer | undefined;
@@ -90,8 +92,17 @@ export class HostedWorld {
         message.op === 'batch'
           ? batchJob(world, message.commands, message.isOperator)
           : commandJob(world, message.command, message.isOperator);
-      this.#queue.push({ request, op: message.op, job, mayWait: mayAwaitFeatures(message) });
-      this.around.wake(this);
+      const proceed = (): void => {
+        this.#queue.push({ request, op: message.op, job, mayWait: mayAwaitFeatures(message) });
+        this.around.wake(this);
+      };
+      const pacer = this.#pacer;
+      if (message.player === undefined || !pacer) return proceed();
+      const earliness = (): number => {
+        pacer.catchUp(performance.now() + CATCH_UP_MS);
+        return world.earlinessOf(message.op === 'batch' ? message.commands[0] : message.command);
+      };
+      this.#lanes.enter(message.player, { earliness, proceed });
     });
   }
 
