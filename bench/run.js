@@ -16,6 +16,8 @@ const BENCHMARKS = [
   'actor-memory', // an actor with an ability system
   'targeting', // moves, areas and traces against Rapier's
   'query-growth', // growth of a query's cost with the number of actors
+  'rate-of-fire', // a predicting player's shots with latency against those with none
+  'bundle-size', // the SDK in a browser, with and without prediction
 ];
 
 const asked = process.argv.slice(2);
