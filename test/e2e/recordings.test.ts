@@ -150,6 +150,19 @@ test('changed content is named, and so is the first thing that goes otherwise', 
   expect((await runReplay(recording)).stderr).toContain('Name your own with --project');
 });
 
+test("a feature's scope is judged by the recorded world's labels", async () => {
+  const server = await startServer();
+  const world = await createWorld(server, 'north', { record: true, labels: { region: 'eu' } });
+  const features = [];
+  for (const region of ['eu', 'us']) {
+    await server.post('/v1/changes', { targets: { Winter: 'Active' }, scope: { labels: { region } } });
+    features.push(await world.features());
+  }
+
+  expect(features).toEqual([['ArenaCore', 'Weather', 'Winter'], ['ArenaCore']]);
+  expect(await replayed(await world.read('/recording'))).toMatchObject({ ok: true });
+});
+
 test('movement that goes otherwise is found, though it makes no event', async () => {
   const server = await startServer();
   const world = await createWorld(server, 'lab', { record: true });

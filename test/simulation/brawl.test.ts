@@ -84,7 +84,9 @@ test.each(['Fireball', 'Poison'])('%s stops at a wall, and does not splash throu
   match.press(label, { x: 895 });
   match.step(3);
 
-  const bursts = match.world.takeEvents().filter(({ data }) => data.location && /Burst$/.test(data.class));
+  const bursts = match.world
+    .takeEvents()
+    .filter(({ data }) => data.location && data.class?.endsWith('Burst'));
   expect(bursts.map(({ data }) => data.location.x)).toEqual([750]);
   expect(match.value('shaman', 'Health')).toBe(100);
 });
@@ -113,7 +115,7 @@ test('poison and a fireball kill an imp, which scores a point', () => {
   ]);
 });
 
-test('a stun halts an opponent and its bite, until it wears off', () => {
+test('a stun halts an opponent until it wears off', () => {
   const match = startMatch();
   const near = () =>
     OPPONENTS.find((id) => Math.hypot(match.body(id).location.x, match.body(id).location.y) < 300);

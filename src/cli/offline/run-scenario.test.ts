@@ -37,7 +37,7 @@ async function run(scenario: string | Buffer, files = {}) {
 it.each(readdirSync(SAMPLES))('finds that the sample scenario %s holds', async (name) => {
   const program = new Program(['simulate', join(SAMPLES, name)]);
   expect(await program.exited, program.stdout + program.stderr).toBe(0);
-  expect(program.stdout).toMatch(/[1-9]\d* expectations, 0 failed\n$/);
+  expect(program.stdout).toMatch(/[1-9]\d* expectations?, 0 failed\n$/);
 });
 
 it('casts whenever the cooldown allows, at each level, and counts no overkill', async () => {
