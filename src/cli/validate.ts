@@ -2,6 +2,7 @@ import { checkProject, type FeatureReport, type ProjectReport } from '../content
 import { formatDiagnostic } from '../content/diagnostics.js';
 import type { ContentLimits } from '../content/types.js';
 import { isError } from '../engine/kernel/findings.js';
+import { count, formatTable } from './text.js';
 
 /** Checks a project with no server, prints the report, and returns the exit code. */
 export async function runValidate(
@@ -50,12 +51,5 @@ function formatFeatures(features: readonly FeatureReport[]): string {
         .join(', ') || '-',
     ]),
   ];
-  const widths = [0, 1, 2].map((column) =>
-    rows.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0),
-  );
-  return rows.map((row) => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join('  ')).join('\n');
-}
-
-function count(amount: number, noun: string): string {
-  return `${amount} ${noun}${amount === 1 ? '' : 's'}`;
+  return formatTable(rows);
 }
