@@ -39,12 +39,10 @@ async function follow(api: Api, flags: EventsFlags): Promise<void> {
   const client = createClient({ url, key });
   const subscription = client.subscribe({ stream, types, features, actors, after, signal });
   subscription.ready.then(
-    () => {
-      warn(`Following ${stream}. Stop with Ctrl+C.`);
-      tellOfBreaks(client.connection);
-    },
+    () => warn(`Following ${stream}. Stop with Ctrl+C.`),
     () => undefined,
   );
+  tellOfBreaks(client.connection);
   let left = flags.count ?? Infinity;
   for await (const update of subscription.updates()) {
     if (update.type === 'snapshot') {
@@ -61,9 +59,12 @@ async function follow(api: Api, flags: EventsFlags): Promise<void> {
 }
 
 function tellOfBreaks(connection: Connection): void {
+  let hasBroken = false;
   connection.listen((state) => {
-    if (state === 'reconnecting') warn('The connection broke. Reconnecting.');
-    if (state === 'connected') warn('Reconnected.');
+    if (state === 'reconnecting')
+      warn(`${connection.error?.message ?? 'The connection broke'}. Reconnecting.`);
+    if (state === 'connected' && hasBroken) warn('Reconnected.');
+    hasBroken ||= state === 'reconnecting';
   });
 }
 

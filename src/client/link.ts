@@ -26,6 +26,8 @@ export class Link {
   state: LinkState = 'idle';
   /** Why it is not connected. */
   error: Error | undefined;
+  /** The server closes a socket that sends a larger message. */
+  maxMessageBytes = Infinity;
   readonly #users = new Set<LinkUser>();
   readonly #followers = new Map<string, LinkUser>();
   #socket: Socket | undefined;
@@ -79,6 +81,15 @@ export class Link {
       forceNew: true,
     });
     this.#socket = socket;
+    const { engine } = socket.io;
+    // Socket.IO misses a close that comes before the server's greeting, and would sit out its time limit.
+    const onEarlyClose = (reason: string): void => {
+      if (socket === this.#socket) this.#lose(new ConnectionError(url, reason));
+    };
+    engine.once('close', onEarlyClose).once('handshake', ({ maxPayload }) => {
+      engine.off('close', onEarlyClose);
+      this.maxMessageBytes = maxPayload;
+    });
     socket.on('connect', () => {
       this.#failures = 0;
       this.state = 'connected';

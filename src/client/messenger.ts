@@ -6,6 +6,8 @@ import type { Settings } from './settings.js';
 import { onAbort, withDeadline } from './signals.js';
 
 const MOST_UNANSWERED = 10_000;
+/** For the message's name and Socket.IO's framing. */
+const ENVELOPE_BYTES = 64;
 
 export type SendOptions = Pick<CallOptions, 'signal' | 'timeoutMs' | 'retry'>;
 
@@ -42,12 +44,14 @@ export class Messenger implements LinkUser {
       throw new RangeError(
         `${MOST_UNANSWERED} messages have no answer yet. Wait for some before sending more.`,
       );
+    // Taken now, so that a repeat is the same request whatever the caller does with its objects.
+    const json = JSON.stringify(payload);
     const call = new AbortController();
     this.#calls.add(call);
     const stop = onAbort(signal, (reason) => call.abort(reason));
     try {
       return await withDeadline(timeoutMs, call.signal, (deadline) =>
-        retrying({ ...this.settings.retry, ...retry }, deadline, () => this.#ask(message, payload, deadline)),
+        retrying({ ...this.settings.retry, ...retry }, deadline, () => this.#ask(message, json, deadline)),
       );
     } catch (error) {
       call.signal.throwIfAborted();
@@ -68,23 +72,28 @@ export class Messenger implements LinkUser {
     for (const pending of this.#pending) pending.fail(error);
   }
 
-  #ask<Reply>(message: string, payload: object, signal: AbortSignal): Promise<Reply> {
+  #ask<Reply>(message: string, json: string, signal: AbortSignal): Promise<Reply> {
     signal.throwIfAborted();
     // It stays a user, so that the next message finds the socket open.
     if (!this.#isUser) this.link.add(this);
     this.#isUser = true;
+    const bytes = new TextEncoder().encode(json).length + ENVELOPE_BYTES;
     return new Promise((resolve, reject) => {
       const finish = (): void => {
         this.#pending.delete(pending);
         stop();
       };
       const pending: Pending = {
-        send: () =>
-          this.link.emit<Reply>(message, payload, (reply) => {
+        send: () => {
+          const { state, maxMessageBytes } = this.link;
+          if (state === 'connected' && bytes > maxMessageBytes)
+            return pending.fail(tooLarge(maxMessageBytes));
+          this.link.emit<Reply>(message, JSON.parse(json), (reply) => {
             if (!reply.ok) return pending.fail(new ProblemError(reply.error));
             finish();
             resolve(reply);
-          }),
+          });
+        },
         fail: (error) => {
           finish();
           reject(error as Error);
@@ -95,4 +104,15 @@ export class Messenger implements LinkUser {
       pending.send();
     });
   }
+}
+
+/** The server could only hang up, and would again on each repeat. */
+function tooLarge(limit: number): ProblemError {
+  return new ProblemError({
+    type: 'urn:gameplane:problem:too_large',
+    title: 'A size limit was passed',
+    status: 413,
+    code: 'too_large',
+    detail: `The message is over the server's limit of ${limit} bytes (--max-body-bytes). Send it in parts.`,
+  });
 }

@@ -22,7 +22,7 @@ test('events follows through a restart, and says where it stopped', async () => 
   await server.post('/v1/features/Shop/deactivate', { reason: 'closed\nfor now' });
   const rest = await runCommand(
     server,
-    `events --types feature.target-changed --count 1 ${/--after \S+/.exec(program.stderr)}`,
+    `events --types feature.target-changed --count 1 ${/--after \S+/.exec(program.stderr)?.[0]}`,
   );
   expect(rest.stdout).toMatch(
     /^\S+Z {2}\d+ {2}feature.target-changed {2}feature=Shop from=Active .* reason="closed\\nfor now"\n$/,

@@ -87,6 +87,16 @@ test('an idle agent keeps alive, and leaves the fleet when it stops', async () =
   expect(await stored('idler')).toMatchObject({ code: 'not_found' });
 });
 
+test('an agent that stops with a report on its way is not left behind', async () => {
+  const proxy = await proxyFor(server, { delayMs: 100 });
+  const { agent } = join(proxy, { id: 'hasty' });
+  await until(async () => (await stored('hasty')).id);
+
+  await agent.stop();
+
+  expect(await stored('hasty')).toMatchObject({ code: 'not_found' });
+});
+
 test('an agent that the server refuses says so, and does nothing', async () => {
   const { agent, steps } = join(server, { id: 'stranger' }, 'wrong');
 

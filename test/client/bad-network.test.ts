@@ -1,9 +1,10 @@
 import { describe, expect, it } from 'vitest';
 import { collect, proxyFor, sdkFor } from '../support/sdk.js';
-import { startServer, until } from '../support/server.js';
+import { sharedServer, startServer, until } from '../support/server.js';
 
 const STORM = { delayMs: 1, jitterMs: 6, cutChance: 0.04 };
 const range = (length: number) => Array.from({ length }, (_, index) => index);
+const steady = sharedServer();
 
 describe.each([1, 2, 3])('through a proxy that delays, jitters and cuts, with seed %i', (seed) => {
   it('each write is applied once and each event heard once, across a crash of the server', async () => {
@@ -43,18 +44,18 @@ describe.each([1, 2, 3])('through a proxy that delays, jitters and cuts, with se
   });
 
   it('commands that are sent without waiting arrive once each, in order', async () => {
-    const server = await startServer();
-    const proxy = await proxyFor(server, { seed, ...STORM });
+    const world = `ordered-${seed}`;
+    const proxy = await proxyFor(steady, { seed, ...STORM });
     const client = sdkFor(proxy);
-    await client.createWorld({ id: 'w', clock: 'Manual' });
-    const subscription = client.subscribe({ stream: 'worlds/w', types: ['actor.spawned'] });
+    await client.createWorld({ id: world, clock: 'Manual' });
+    const subscription = client.subscribe({ stream: `worlds/${world}`, types: ['actor.spawned'] });
     await subscription.ready;
     const heard = collect(subscription);
 
     const ids = range(40).map((index) => `a${index}`);
     const sent = [];
     for (const [index, id] of ids.entries()) {
-      sent.push(client.commands('w', [{ type: 'spawnActor', class: 'Actor', id }]));
+      sent.push(client.commands(world, [{ type: 'spawnActor', class: 'Actor', id }]));
       if (index % 10 === 4) await sent.at(-3).then(() => proxy.cutAll());
     }
 

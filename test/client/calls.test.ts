@@ -74,7 +74,7 @@ describe('retries', () => {
       seen.push({ headers, at: Date.now() });
     });
     await once(http.listen(0, '127.0.0.1'), 'listening');
-    onTestFinished(() => void http.close().closeAllConnections());
+    onTestFinished(() => http.close().closeAllConnections());
     const url = `http://127.0.0.1:${(http.address() as Json).port}`;
     return { seen, api: createApi({ url, retry: { attempts: 5, firstDelayMs: 1 } }) };
   }

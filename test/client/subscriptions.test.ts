@@ -3,7 +3,7 @@ import { collect, proxyFor, sdkFor } from '../support/sdk.js';
 import { sharedServer, startServer, until } from '../support/server.js';
 
 describe('subscriptions', () => {
-  const server = sharedServer({ args: ['--max-history-events', '50'] });
+  const server = sharedServer({ args: ['--max-history-events', '50', '--max-body-bytes', '20000'] });
   const spawn = (world: string, ...ids: string[]) =>
     server.post(`/v1/worlds/${world}/commands`, {
       commands: ids.map((id) => ({ type: 'spawnActor', class: 'Actor', id })),
@@ -99,6 +99,19 @@ describe('subscriptions', () => {
     await expect(unanswered).rejects.toThrow('closed');
     expect(await Promise.all([aborted.ended, closed.ended])).toEqual([undefined, undefined]);
     expect(states.join(' ')).toBe('connecting connected reconnecting connected idle connecting closed');
+  });
+
+  it('are not disturbed by a command that cannot be sent', async () => {
+    const { client } = await watch('picky');
+    const states: string[] = [];
+    client.connection.listen((state) => states.push(state));
+    const send = (id) => client.commands('picky', [{ type: 'spawnActor', class: 'Actor', id }]);
+
+    await expect(send('é'.repeat(10_000))).rejects.toMatchObject({ code: 'too_large' });
+    await expect(send(1n)).rejects.toThrow(TypeError);
+
+    expect(await send('x'.repeat(19_000))).toMatchObject([{ error: { code: 'invalid_request' } }]);
+    expect(states).toEqual([]);
   });
 
   it('leave commands to fail at their time limit while the server is away', async () => {

@@ -11,7 +11,9 @@ export interface Finished {
 export function startCommand({ url }: { url: string }, args: string | readonly string[], env?: Env): Program {
   const words = typeof args === 'string' ? args.split(' ') : args;
   const program = new Program(words, { env: { GAMEPLANE_URL: url, ...env } });
-  onTestFinished(async () => void (await program.signal('SIGKILL')));
+  onTestFinished(async () => {
+    await program.signal('SIGKILL');
+  });
   return program;
 }
 

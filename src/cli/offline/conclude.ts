@@ -25,8 +25,6 @@ export async function conclude(work: () => Promise<Conclusion>): Promise<void> {
   const write = stdout.write.bind(stdout);
   // Whatever a project's code prints must not end up inside the report.
   stdout.write = stderr.write.bind(stderr);
-  // A reader such as `head` may leave early.
-  stdout.on('error', () => undefined);
   const {
     exitCode,
     report,

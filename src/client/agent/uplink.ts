@@ -33,6 +33,8 @@ interface Local {
 export class Uplink {
   readonly ready: Promise<void>;
   readonly #stopping = new AbortController();
+  readonly #givingUp = new AbortController();
+  #lastReport: Promise<Desired> | undefined;
   #rest = new AbortController();
   #poll = new AbortController();
   #version: string | undefined;
@@ -53,7 +55,11 @@ export class Uplink {
   async leave(): Promise<void> {
     if (this.#stopping.signal.aborted) return;
     for (const controller of [this.#stopping, this.#rest, this.#poll]) controller.abort();
-    if (this.#version === undefined) return;
+    // A report that arrived after the deletion would register the agent again.
+    const timer = setTimeout(() => this.#givingUp.abort(), LEAVING_MS);
+    const answer = await this.#lastReport?.catch(() => undefined);
+    clearTimeout(timer);
+    if (!answer && this.#version === undefined) return;
     // If this fails, the server drops the agent by itself.
     await this.api
       .deleteAgent({ id: this.options.id }, { ...ONCE, timeoutMs: LEAVING_MS })
@@ -75,7 +81,8 @@ export class Uplink {
     for (let failures = 1; !signal.aborted; failures += 1) {
       try {
         const report = { id, bootId, labels, ttlSeconds, features: this.local.report() };
-        const desired = await this.api.putAgent(report, { ...ONCE, signal });
+        this.#lastReport = this.api.putAgent(report, { ...ONCE, signal: this.#givingUp.signal });
+        const desired = await this.#lastReport;
         this.#noteContact(undefined);
         return desired;
       } catch (error) {
