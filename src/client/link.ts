@@ -99,11 +99,6 @@ export class Link {
     socket.on('connect_error', (error: Error & { data?: Problem }) =>
       this.#lose(error.data ? new ProblemError(error.data) : new ConnectionError(url, error)),
     );
-    // Socket.IO reports a close before its own handshake only when the time limit runs out.
-    socket.io.engine.once(
-      'close',
-      (reason) => socket === this.#socket && this.#lose(new ConnectionError(url, reason)),
-    );
     socket.on('disconnect', (reason) => this.#lose(new ConnectionError(url, reason)));
     socket.on('events', ({ stream, ...batch }: Omit<EventsUpdate, 'type'> & { stream: string }) =>
       this.#followers.get(stream)?.onEvents?.(batch),
