@@ -75,8 +75,10 @@ export const projectRoutes = {
     method: 'GET',
     path: '/v1/definitions/{section}',
     summary: "List a section's definitions, with their owners",
-    description: "Base content's, and those of the features that are registered.",
+    description:
+      "Base content's, and those of the features that are registered. A player gets those that can be used in its world.",
     role: 'viewer',
+    admitsPlayers: true,
     params: z.object({ section: z.string().meta({ examples: ['actions'] }) }),
     query: pageQuerySchema,
     reply: pageOf(definitionSchema),

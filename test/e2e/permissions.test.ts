@@ -17,7 +17,7 @@ const PERMISSIONS: [allowed: string[], lines: string][] = [
   [['nobody', 'player', ...ROLES], `GET /healthz; GET /readyz`],
   [
     ['player', ...from('viewer')],
-    `SOCKET subscribe; SOCKET unsubscribe; SOCKET time; GET /v1/events
+    `SOCKET subscribe; SOCKET unsubscribe; SOCKET time; GET /v1/events; GET /v1/definitions/{section}
     GET ~; GET ~/actors; GET ~/cues; GET ~/definitions
     GET @; GET @/ability-system; GET @/attributes/{attribute}; GET @/target; POST @/tag-queries
     GET @/abilities/{ability}/can-activate`,
@@ -29,7 +29,7 @@ const PERMISSIONS: [allowed: string[], lines: string][] = [
   ],
   [
     from('viewer'),
-    `SOCKET follow; SOCKET unfollow; GET /metrics; GET /v1/policy; GET /v1/tags; GET /v1/definitions/{section}
+    `SOCKET follow; SOCKET unfollow; GET /metrics; GET /v1/caller; GET /v1/policy; GET /v1/tags
     GET /v1/features; GET /v1/features/{name}; GET /v1/features/{name}/rollout; GET /v1/changes; GET /v1/changes/{id}
     GET /v1/agents; GET /v1/agents/{id}; GET /v1/agents/{id}/desired
     GET /v1/rollouts; GET /v1/rollouts/{id}; GET /v1/schedules; GET /v1/schedules/{id}

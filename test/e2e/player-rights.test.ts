@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { STOCK_SECTIONS } from '../../src/engine/world/stock.js';
 import { expectProblem } from '../support/expectations.js';
 import { playerOf } from '../support/players.js';
 import { featureFiles, sharedServer } from '../support/server.js';
@@ -147,19 +148,28 @@ describe('what a player learns', () => {
       (await ada.get(`/actors?class=${actorClass}`)).body,
       (await socket.subscribe({ stream: world.stream, actorClass, mode: 'CurrentAndFuture' })).snapshot,
     ];
+    const listings = () =>
+      Promise.all(STOCK_SECTIONS.map(({ name }) => player.client.read(`/v1/definitions/${name}`)));
     const everything = async () =>
-      JSON.stringify([await ada.read(), await ada.read('/definitions'), await ada.events()]);
+      JSON.stringify([
+        await listings(),
+        await ada.read(),
+        await ada.read('/definitions'),
+        await ada.events(),
+      ]);
 
     const unknown = await probe('Input.Qqqqqq', 'Qqqqqqqq');
     expect(await probe('Input.Sleigh', 'Reindeer')).toEqual(unknown);
     expect(await probe('Input.Sleigx', 'Reindeex')).toEqual(unknown);
+    expect(await everything()).not.toMatch(/Yule|Holiday|Sleigh|Reindeer|Jingle|seed/);
     await server.put('/v1/policy', { rules: [{ match: 'Yule', allow: false }] });
     expectProblem(await world.choose('Holiday'), 'experience_failed');
     expect(await everything()).not.toMatch(/Yule|Holiday|Sleigh|Reindeer|Jingle|seed/);
 
     await server.put('/v1/policy', {});
     await world.choose('Holiday');
-    expect(await everything()).toContain('Jingle');
+    expect(JSON.stringify(await listings())).toMatch(/Reindeer.*Jingle.*Holiday/);
+    expect(await ada.read('/definitions')).toHaveProperty('abilities.Jingle');
     expect(JSON.stringify(await probe('Input.Sleigx', 'Reindeex'))).toContain('Input.Sleigh');
   });
 });

@@ -132,7 +132,9 @@ export class Mirror {
     this.#subscription?.close();
     const subscription = this.client.subscribe({ stream: `worlds/${this.id}`, mode: 'CurrentAndFuture' });
     this.#subscription = subscription;
-    const end = (error?: Error): void => void (subscription === this.#subscription && this.#end(error));
+    const end = (error?: Error): void => {
+      if (subscription === this.#subscription) this.#end(error);
+    };
     this.#follow(subscription).then(() => end(), end);
   }
 

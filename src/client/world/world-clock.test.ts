@@ -18,7 +18,14 @@ it('goes by the fastest way out and the fastest way back', () => {
   ask(0.1, 0.4);
   ask(0.3, 0.1);
   expect(clock.now - state.local).toBeCloseTo(100);
-  expect(clock.onArrival - state.local).toBeCloseTo(100.1);
+});
+
+it('expects a command to take the usual time, but little more than the fastest', () => {
+  const { state, clock, ask } = running();
+  for (const out of [0.1, 0.11, 0.9]) ask(out, 0.1);
+  expect(clock.onArrival - state.local).toBeCloseTo(100.11, 5);
+  for (const out of [0.9, 0.9]) ask(out, 0.1);
+  expect(clock.onArrival - state.local).toBeCloseTo(100.125, 5);
 });
 
 it('follows a world that has lost time, by standing still', () => {

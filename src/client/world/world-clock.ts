@@ -1,6 +1,8 @@
 const KEPT_SAMPLES = 16;
 /** A world reads its own clock in steps, so two honest samples can disagree by a little. */
 const TOLERANCE_SECONDS = 0.005;
+/** Half of what a server will wait for a cooldown, so that a command which is faster than usual is not refused. */
+const MOST_LEAD_SECONDS = 0.025;
 
 /** The world's time less ours lies between these two. */
 interface Sample {
@@ -12,6 +14,8 @@ interface Sample {
 export class WorldClock {
   #samples: Sample[] = [];
   #bounds: Sample | undefined;
+  /** By how much a command is usually slower than the fastest. */
+  #lead = 0;
   #isRunning = false;
   #latest = 0;
 
@@ -24,9 +28,9 @@ export class WorldClock {
     return (this.#latest = Math.max(this.#latest, this.localNow() + offset));
   }
 
-  /** What it will read when a command that is sent now gets there, at the soonest. */
+  /** What it will read when a command that is sent now gets there. */
   get onArrival(): number {
-    return this.#isRunning && this.#bounds ? this.localNow() + this.#bounds.most : this.#latest;
+    return this.#isRunning && this.#bounds ? this.localNow() + this.#bounds.most + this.#lead : this.#latest;
   }
 
   get roundTrip(): number | undefined {
@@ -54,7 +58,10 @@ export class WorldClock {
       const least = Math.max(...samples.map((each) => each.least));
       const most = Math.min(...samples.map((each) => each.most));
       if (least > most + TOLERANCE_SECONDS && samples.length > 1) continue;
+      const usual =
+        samples.map((each) => each.most).sort((a, b) => a - b)[Math.floor(samples.length / 2)] ?? most;
       [this.#samples, this.#bounds] = [samples, { least, most }];
+      this.#lead = Math.min(MOST_LEAD_SECONDS, usual - most);
       return;
     }
   }

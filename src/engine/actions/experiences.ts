@@ -9,7 +9,7 @@ import { ACTIONS } from './action-type.js';
 import { registriesDeclaredBy } from './add-data-registry.js';
 
 export const EXPERIENCES = 'experiences';
-const ACTION_SETS = 'actionSets';
+export const ACTION_SETS = 'actionSets';
 
 /** Discovery declares each feature's name here, so that any definition may name any feature. */
 export const FEATURES = 'features';

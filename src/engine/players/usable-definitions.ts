@@ -1,15 +1,17 @@
 import { ABILITIES } from '../abilities/ability-definition.js';
+import { ACTION_SETS, EXPERIENCES } from '../actions/experiences.js';
 import { ACTOR_CLASSES } from '../actors/actor-classes.js';
 import { ATTRIBUTE_SETS } from '../attributes/attribute-sets.js';
 import { CURVE_TABLES } from '../curves/curve-tables.js';
 import { EFFECTS } from '../effects/effect-definition.js';
+import type { LinkedDefinition } from '../kernel/definition-catalog.js';
 import type { Kernel } from '../kernel/kernel.js';
-import { compareNames } from '../kernel/names.js';
+import { compareNames, foldName } from '../kernel/names.js';
 import { TAGS } from '../tags/tag-name.js';
 import { TARGETING_PRESETS } from '../targeting/targeting-task.js';
 
-/** Experiences and actions are left out, as they name features that may be off. */
-export const SHARED_SECTIONS = [
+/** Those that a client needs to draw a world and to predict in it. */
+const SHARED_SECTIONS = [
   ACTOR_CLASSES,
   ATTRIBUTE_SETS,
   EFFECTS,
@@ -22,6 +24,19 @@ export const SHARED_SECTIONS = [
 export type UsableDefinitions = Record<(typeof SHARED_SECTIONS)[number], Record<string, unknown>> & {
   readonly tags: string[];
 };
+
+/** Whether a player may read a definition. An experience or an action set is kept back if it names a feature that is off. */
+export function isShown(
+  section: string,
+  { owner, definition }: Pick<LinkedDefinition, 'owner' | 'definition'>,
+  usable: readonly string[],
+): boolean {
+  const namesFeatures = [EXPERIENCES, ACTION_SETS].some((each) => foldName(each) === foldName(section));
+  const named = namesFeatures ? (definition as { readonly features: readonly string[] }).features : [];
+  return [...named, ...(owner === null ? [] : [owner])].every((feature) =>
+    usable.some((each) => foldName(each) === foldName(feature)),
+  );
+}
 
 export function usableDefinitions({ content, definitions }: Kernel): UsableDefinitions {
   const sections = SHARED_SECTIONS.map((section) => {

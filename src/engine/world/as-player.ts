@@ -19,7 +19,7 @@ import * as actions from '../players/player-actions.js';
 import * as views from '../players/player-views.js';
 import { getTarget } from '../targeting/target-commands.js';
 import type { WorldLayers } from './layers.js';
-import { getDefinitions, getScene, getTime, getWorld } from './world-queries.js';
+import { getDefinitions, getScene, getTime, getWorld, listUsableFeatures } from './world-queries.js';
 
 type Viewer = views.Viewer & { readonly layers: WorldLayers };
 
@@ -62,6 +62,7 @@ export const PLAYER_QUERIES = new NameMap([
   reading(getTime),
   reading(getScene, views.showScene),
   reading(getDefinitions),
+  reading(listUsableFeatures),
   reading(getActor, views.showActor),
   reading(listActors, views.showActors),
   reading(getAbilitySystem, views.showSystem),

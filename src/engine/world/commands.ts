@@ -22,7 +22,14 @@ import { readAsPlayer, runAsPlayer } from './as-player.js';
 import { listCheats, runCheat, type CommandRunner } from './cheats.js';
 import type { WorldLayers } from './layers.js';
 import { step } from './step.js';
-import { getDefinitions, getScene, getSnapshot, getTime, getWorld } from './world-queries.js';
+import {
+  getDefinitions,
+  getScene,
+  getSnapshot,
+  getTime,
+  getWorld,
+  listUsableFeatures,
+} from './world-queries.js';
 
 export const COMMANDS = new OperationTable<Command<WorldLayers & CommandRunner>>([
   step,
@@ -95,5 +102,6 @@ export const QUERIES = new OperationTable<Query<WorldLayers>>([
   targets.getTarget,
   getTime,
   getDefinitions,
+  listUsableFeatures,
   readAsPlayer,
 ]);

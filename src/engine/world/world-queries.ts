@@ -20,6 +20,13 @@ export const getTime = defineQuery({
   run: ({ kernel }: WorldLayers) => succeed({ time: toSeconds(kernel.clock.nowUs) }),
 });
 
+/** The features whose definitions can be used here: the active ones, and what they depend on. */
+export const listUsableFeatures = defineQuery({
+  type: 'listUsableFeatures',
+  schema: z.strictObject({}),
+  run: ({ kernel }: WorldLayers) => succeed({ items: kernel.header.usableFeatures }),
+});
+
 export const getDefinitions = defineQuery({
   type: 'getDefinitions',
   schema: z.strictObject({}),

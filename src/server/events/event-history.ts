@@ -66,6 +66,11 @@ export class EventHistory {
     return this.#ending;
   }
 
+  /** Roughly what a reader at this position has still to go through. */
+  bytesAfter(position: number): number {
+    return (this.#bytes * (this.#head - position)) / Math.max(1, this.#kept.size);
+  }
+
   /** Listeners are woken, and every later read is refused. */
   end(reason: RefusalError): void {
     this.#ending = reason;

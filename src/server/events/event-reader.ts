@@ -37,6 +37,7 @@ export class EventReader {
     const { query, headers, reply, caller } = call;
     const lastEventId = headers['last-event-id'];
     const reading = this.#open(call, lastEventId ? String(lastEventId) : query.after);
+    caller.player?.allowance.chargeFor(reading.history.bytesAfter(reading.position));
     sendServerSentEvents(reply, reading, [caller.revoked, this.lifetime.stopping]);
   }
 

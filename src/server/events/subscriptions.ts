@@ -60,6 +60,7 @@ export class Subscriptions {
           : undefined;
       if (!connection.connected) return;
       const position = exact?.position ?? (after === undefined ? history.head : history.positionOf(after));
+      caller.player?.allowance.chargeFor(history.bytesAfter(position));
       slot.subscriber?.end();
       slot.subscriber = new Subscriber(connection, {
         stream: name,

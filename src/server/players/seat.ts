@@ -1,10 +1,12 @@
 import { createHash } from 'node:crypto';
 import type { Allowance } from '../platform/auth/allowance.js';
 import { Caller, type Player } from '../platform/auth/caller.js';
-import { refusal, type RefusalError } from '../platform/errors.js';
+import { refusal, RefusalError } from '../platform/errors.js';
 import type { Claims } from './player-token.js';
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
+/** How a world refuses when the actor has gone, and how the server does when the world has. */
+const GONE = ['unauthenticated', 'not_found'];
 
 export function refuseToken(): RefusalError {
   return refusal(
@@ -22,11 +24,11 @@ export class Seat implements Player {
   #presence: Promise<void> | undefined;
   #isVacant = false;
 
-  /** `isInWorld` rejects if the world cannot say. */
+  /** `usableFeatures` asks the world as this player. */
   constructor(
     { world, actor, serial }: Claims,
     readonly allowance: Allowance,
-    private readonly isInWorld: () => Promise<boolean>,
+    readonly usableFeatures: () => Promise<readonly string[]>,
     private readonly onUnused: () => void,
   ) {
     [this.world, this.actor, this.serial] = [world, actor, serial];
@@ -56,9 +58,11 @@ export class Seat implements Player {
 
   async #askWorld(): Promise<void> {
     try {
-      // It keeps its callers, so that a dead token costs the world one question and not one for each try.
-      if (!(await this.isInWorld())) this.#isVacant = true;
+      await this.usableFeatures();
     } catch (error) {
+      // It keeps its callers, so that a dead token costs the world one question and not one for each try.
+      this.#isVacant ||= error instanceof RefusalError && GONE.includes(error.refusal.code);
+      if (this.#isVacant) return;
       this.#presence = undefined;
       throw error;
     }

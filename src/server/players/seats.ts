@@ -42,7 +42,7 @@ export class Seats {
     const seat: Seat = new Seat(
       claims,
       new Allowance(this.config.limits),
-      () => this.#isInWorld(claims),
+      () => this.#usableFeatures(claims),
       () => this.#forget(seat),
     );
     const seats = this.#seats.get(seat.world) ?? new Map<string, Seat>();
@@ -50,15 +50,13 @@ export class Seats {
     return seat;
   }
 
-  async #isInWorld({ world, actor, serial }: Claims): Promise<boolean> {
-    const query = { type: 'readAsPlayer', player: actor, serial, query: { type: 'getTime' } };
+  async #usableFeatures({ world, actor, serial }: Claims): Promise<string[]> {
+    const query = { type: 'readAsPlayer', player: actor, serial, query: { type: 'listUsableFeatures' } };
     try {
-      unwrap((await this.worlds.require(world).run.ask({ op: 'read', query })).answer);
-      return true;
+      const { answer } = await this.worlds.require(world).run.ask({ op: 'read', query });
+      return (JSON.parse(unwrap(answer) ?? '') as { items: string[] }).items;
     } catch (error) {
-      if (!(error instanceof RefusalError)) throw error;
-      if (['unauthenticated', 'not_found'].includes(error.refusal.code)) return false;
-      throw new RefusalError(withoutSecrets(error.refusal));
+      throw error instanceof RefusalError ? new RefusalError(withoutSecrets(error.refusal)) : error;
     }
   }
 

@@ -1,6 +1,7 @@
 import { Controller } from '@nestjs/common';
 import { ContentLibrary } from '../../content/library.js';
 import { didYouMean } from '../../engine/kernel/names.js';
+import { isShown } from '../../engine/players/usable-definitions.js';
 import { projectRoutes as routes, type Rescan } from '../../protocol/project.js';
 import type { ReplyOf } from '../../protocol/route.js';
 import { refusal } from '../platform/errors.js';
@@ -31,10 +32,13 @@ export class ProjectController {
   }
 
   @Serves(routes.listDefinitions)
-  listDefinitions(
-    @Incoming() { params, query }: Call<typeof routes.listDefinitions>,
-  ): ReplyOf<typeof routes.listDefinitions> {
-    const definitions = this.library.definitions(params.section);
+  async listDefinitions(
+    @Incoming() { params, query, caller }: Call<typeof routes.listDefinitions>,
+  ): Promise<ReplyOf<typeof routes.listDefinitions>> {
+    const usable = await caller.player?.usableFeatures();
+    const definitions = this.library
+      .definitions(params.section)
+      ?.filter((definition) => !usable || isShown(params.section, definition, usable));
     if (definitions) return paginate(definitions, (definition) => definition.name, query);
     const { sections } = this.library;
     const hint = didYouMean(params.section, sections) || ` The sections are ${sections.join(', ')}.`;

@@ -3,6 +3,7 @@ import type { Client } from '../../client.js';
 import { ProblemError } from '../../errors.js';
 import { randomId } from '../../retry.js';
 import type { Input, WorldCommand } from '../../route-types.js';
+import { sleep } from '../../signals.js';
 import type { WorldEvent } from '../../stream-types.js';
 import { Listeners, type StopListening } from '../listeners.js';
 import type { Cue, MirroredActor, MirroredSystem } from '../mirror-types.js';
@@ -238,7 +239,8 @@ export class Player {
 
   #attempt(command: WorldCommand): Promise<Outcome> {
     return this.#run(command).then(
-      () => ACCEPTED,
+      // Its events came first, but may be a few promises behind on their way into the mirror.
+      () => sleep(0).then(() => ACCEPTED),
       (error: Error) =>
         refusedBy(
           error instanceof ProblemError ? error.problem : { code: 'no_answer', detail: error.message },

@@ -7,7 +7,7 @@ const SPACING_MS = 33;
 /** Sends a wish that only the latest of matters, however often it is told. */
 export class Steering<Wish> {
   #next: Wish | undefined;
-  /** The latest wish as text, unless that was refused for good. */
+  /** The latest wish as text, so that a repeat is not sent. */
   #wanted: string | undefined;
   #isResting = false;
 

@@ -12,6 +12,8 @@ export interface Player {
   readonly allowance: Allowance;
   /** Rejects if the actor has gone. */
   confirmPresence(): Promise<void>;
+  /** The features whose definitions can be used in its world. */
+  usableFeatures(): Promise<readonly string[]>;
 }
 
 /** Whoever holds one credential. */
