@@ -41,7 +41,7 @@ export const CONTROL_EVENTS = {
       feature: z.string(),
       from: destinationStateSchema,
       to: destinationStateSchema,
-      scope: scopeSchema,
+      scope: scopeSchema.unwrap().optional(),
       by: z.string().describe('`project` when a target that follows its descriptor moved with it.'),
       reason: z.string().nullable(),
     })

@@ -7,45 +7,66 @@ export interface Claim {
   readonly before: Target;
   readonly beforeRevision: number;
   readonly revision: number;
+  /** The claims on one feature form a stack, with the newest highest. */
+  readonly height: number;
 }
 
 /** A claim that follows straight on the schedule's own, as a start does on its preload, keeps its way back. */
-export function addClaims(claims: readonly Claim[], added: readonly Claim[]): Claim[] {
-  const merged = new Map(claims.map((claim) => [claim.feature, claim]));
+export function addClaims(
+  own: readonly Claim[],
+  added: readonly Omit<Claim, 'height'>[],
+  others: readonly Claim[],
+): Claim[] {
+  const merged = new Map(own.map((claim) => [claim.feature, claim]));
   for (const claim of added) {
     const earlier = merged.get(claim.feature);
-    merged.set(
-      claim.feature,
-      earlier && isBuiltOn(claim, earlier) ? { ...earlier, revision: claim.revision } : claim,
-    );
+    const height = (stackOf(claim.feature, others).at(-1)?.height ?? 0) + 1;
+    const base = earlier?.revision === claim.beforeRevision ? earlier : claim;
+    merged.set(claim.feature, { ...base, revision: claim.revision, height });
   }
   return [...merged.values()];
 }
 
-/** The ended claims to go back on: those that no one has overwritten, and no open window has taken over. */
+/** The ended claims to go back on: those that no one has overwritten, and no other schedule has built on. */
 export function claimsToUndo(
   ended: readonly Claim[],
-  open: readonly Claim[],
+  others: readonly Claim[],
   revisionOf: (feature: string) => number,
 ): Claim[] {
   return ended.filter(
-    (claim) => revisionOf(claim.feature) === claim.revision && !open.some((other) => isBuiltOn(other, claim)),
+    (claim) =>
+      revisionOf(claim.feature) === claim.revision &&
+      !others.some((other) => isBuiltOn(other, claim, others)),
   );
 }
 
-/** Another schedule's claim, once the `ended` ones are gone and the change `revision` has put back those `undone`. */
+/**
+ * What becomes of one of the `others` when claims end. The one above inherits the way back. The one below is
+ * on top again, under the revision that put its target back.
+ */
 export function outlive(
   claim: Claim,
+  others: readonly Claim[],
   ended: readonly Claim[],
-  undone: readonly Claim[],
-  revision: number | undefined,
+  restored: ReadonlyMap<string, number>,
 ): Claim {
-  if (undone.some((above) => isBuiltOn(above, claim)))
-    return { ...claim, revision: revision ?? claim.revision };
-  const below = ended.find((each) => isBuiltOn(claim, each));
-  return below ? { ...claim, before: below.before, beforeRevision: below.beforeRevision } : claim;
+  const gone = ended.find(({ feature }) => feature === claim.feature);
+  if (!gone) return claim;
+  if (isBuiltOn(claim, gone, others))
+    return { ...claim, before: gone.before, beforeRevision: gone.beforeRevision };
+  const revision = restored.get(claim.feature);
+  return revision !== undefined && isBuiltOn(gone, claim, others) ? { ...claim, revision } : claim;
 }
 
-function isBuiltOn(upper: Claim, lower: Claim): boolean {
-  return upper.feature === lower.feature && upper.beforeRevision === lower.revision;
+function isBuiltOn(upper: Claim, lower: Claim, others: readonly Claim[]): boolean {
+  return (
+    upper.feature === lower.feature &&
+    upper.height > lower.height &&
+    upper.beforeRevision === lower.revision &&
+    !stackOf(upper.feature, others).some(({ height }) => height > lower.height && height < upper.height)
+  );
+}
+
+function stackOf(feature: string, claims: readonly Claim[]): Claim[] {
+  return claims.filter((claim) => claim.feature === feature).sort((a, b) => a.height - b.height);
 }

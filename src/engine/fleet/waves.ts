@@ -37,7 +37,8 @@ export class Waves {
   }
 
   errorOf(agent: Agent | undefined): Failure | undefined {
-    for (const feature of this.isMember(agent) ? this.watched : []) {
+    if (!this.isMember(agent)) return undefined;
+    for (const feature of this.watched) {
       const error = errorOf(agent, feature);
       if (error) return error;
     }

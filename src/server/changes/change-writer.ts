@@ -46,7 +46,7 @@ export class ChangeWriter {
     };
     const moves = Array.from(this.#movedBy(edit), ([feature, { targetState: to, scope }]): ControlEvent => ({
       type: 'feature.target-changed',
-      data: { feature, from: this.targets.targetOf(feature), to, scope, by, reason },
+      data: { feature, from: this.targets.targetOf(feature), to, ...(scope && { scope }), by, reason },
     }));
     const { store, apply } = this.#retarget(edit, id);
     return {

@@ -127,7 +127,7 @@ export class FeatureSteering implements OnApplicationBootstrap {
         if (from && from !== to) {
           this.controlLog.emit({
             type: 'feature.target-changed',
-            data: { feature, from, to, scope: null, by: 'project', reason: 'Its descriptor changed' },
+            data: { feature, from, to, by: 'project', reason: 'Its descriptor changed' },
           });
         }
         // A feature that is having its descriptor read again may have just learnt of failed dependencies.

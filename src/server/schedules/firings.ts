@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { addClaims, claimsToUndo, outlive, type Claim } from '../../engine/features/claims.js';
 import { isAbove } from '../../engine/features/states.js';
-import type { Target, TargetRequest } from '../../engine/features/target-request.js';
+import type { TargetRequest } from '../../engine/features/target-request.js';
 import { succeed, type Result } from '../../engine/kernel/result.js';
+import type { Change } from '../../protocol/changes.js';
 import { ChangePlanner } from '../changes/change-planner.js';
 import { ChangeWriter } from '../changes/change-writer.js';
 import { together, type ControlEdit } from '../events/control-log.js';
@@ -36,18 +37,19 @@ export class Firings {
 
   /** Puts back the targets that a schedule has claimed. The caller stores it without its claims. */
   giveBack({ id, claims: ended }: StoredSchedule): ControlEdit {
-    const open = this.#others(id).flatMap(({ endMs, claims }) => (endMs === null ? [] : claims));
-    const undone = claimsToUndo(ended, open, (feature) => this.targets.revisionOf(feature));
+    const others = this.#others(id).flatMap(({ claims }) => claims);
+    const undone = claimsToUndo(ended, others, (feature) => this.targets.revisionOf(feature));
     const change = this.writer.restore(
       new Map(undone.map(({ feature, before }) => [feature, before])),
       `schedule:${id}`,
       'Its window is over',
     );
-    const revisionOf = (feature: string): number | undefined =>
-      change.answer && Object.hasOwn(change.answer.after, feature) ? Number(change.answer.id) : undefined;
+    const restored = new Map(
+      undone.map(({ feature }) => [feature, this.#revisionAfter(change.answer, feature)]),
+    );
     return together(
       change,
-      this.#editOthers(id, (claim) => outlive(claim, ended, undone, revisionOf(claim.feature))),
+      this.#editOthers(id, (claim) => outlive(claim, others, ended, restored)),
     );
   }
 
@@ -118,13 +120,26 @@ export class Firings {
       by: `schedule:${id}`,
       reason: terms.reason,
     });
-    const moved: Readonly<Record<string, Target>> = change.answer?.after ?? {};
-    const added = Array.from(plan.value.keys(), (feature): Claim => {
-      const beforeRevision = this.targets.revisionOf(feature);
-      const revision = Object.hasOwn(moved, feature) ? Number(change.answer?.id) : beforeRevision;
-      return { feature, before: this.targets.get(feature), beforeRevision, revision };
+    const added = Array.from(plan.value.keys(), (feature) => ({
+      feature,
+      before: this.targets.get(feature),
+      beforeRevision: this.targets.revisionOf(feature),
+      revision: this.#revisionAfter(change.answer, feature),
+    }));
+    return succeed({
+      change,
+      claims: addClaims(
+        claims,
+        added,
+        this.#others(id).flatMap((other) => other.claims),
+      ),
     });
-    return succeed({ change, claims: addClaims(claims, added) });
+  }
+
+  #revisionAfter(change: Change | undefined, feature: string): number {
+    return change && Object.hasOwn(change.after, feature)
+      ? Number(change.id)
+      : this.targets.revisionOf(feature);
   }
 
   #others(id: string): StoredSchedule[] {
