@@ -16,6 +16,9 @@ const BENCHMARKS = [
   'actor-memory', // an actor with an ability system
   'targeting', // moves, areas and traces against Rapier's
   'query-growth', // growth of a query's cost with the number of actors
+  'fleet-growth', // a change confirmed by 5,000 agents against 500
+  'reconnect-storm', // a change while 1,000 agents reconnect
+  'kill-switch', // its answer while every worker is saturated
   'rate-of-fire', // a predicting player's shots with latency against those with none
   'bundle-size', // the SDK in a browser, with and without prediction
 ];

@@ -29,7 +29,8 @@ export interface Curl {
 }
 
 export function commandsOf(script: string): string[] {
-  return script.replaceAll('\\\n', '').trim().split(/\n+/);
+  // A line break inside single quotes is part of the command.
+  return script.replaceAll('\\\n', '').match(/(?:'[^']*'|[^\n'])+/g) ?? [];
 }
 
 export function parseCurl(command: string, variables: ReadonlyMap<string, string>): Curl {

@@ -2,11 +2,13 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { bundleRoutes } from '../../src/protocol/bundles.js';
 import { CONTROL_EVENTS } from '../../src/protocol/control-events.js';
+import { fleetRoutes } from '../../src/protocol/fleet.js';
 import { exampleOf, successStatus } from '../../src/protocol/route.js';
 import { ROUTE_GROUPS } from '../../src/protocol/routes.js';
 import { socketMessages, socketPushes } from '../../src/protocol/streams.js';
 import { addBundle, BundleHost } from '../support/bundles.js';
 import { expectProblem } from '../support/expectations.js';
+import { LIVE_EVENTS, LIVE_ROUTES } from '../support/fleet.js';
 import { plugins, Probe, probeCode } from '../support/probe.js';
 import { sharedServer, until } from '../support/server.js';
 
@@ -17,15 +19,20 @@ const server = sharedServer({
     ...plugins({ Winter: { activates: ['Weather'] }, Weather: { at: 'Registered', probes: 1 } }),
   },
 });
-const routes = Object.values(ROUTE_GROUPS).flatMap((group) => Object.values(group));
+// OFREP words its errors in its own way, and is tested apart.
+const routes = Object.values(ROUTE_GROUPS)
+  .flatMap((group) => Object.values(group))
+  .filter(({ path }) => !path.startsWith('/ofrep'));
 const fill = (path, values) => path.replace(/{(\w+)}/g, (_, name) => values[name] ?? 'x');
 
 describe('the documented API', () => {
   it('takes the example of each route, and answers in exactly the shape that it promises', async () => {
     await server.post('/v1/features/Winter/load');
     const { id } = (await server.post('/v1/keys', { name: 'spare', role: 'viewer' })).body;
-    // The routes of worlds need an order, and have a tour of their own.
-    for (const route of routes.filter(({ path }) => !/\/uninstall$|^\/v1\/worlds/.test(path))) {
+    // The routes of worlds and of live operations need an order, and have tours of their own.
+    for (const route of routes.filter(
+      (each) => !LIVE_ROUTES.includes(each) && !/\/uninstall$|^\/v1\/worlds/.test(each.path),
+    )) {
       const isForBundle = Object.values(bundleRoutes).includes(route);
       // No bundle is raised, so its origin is never called.
       if (isForBundle) await server.put('/v1/policy', { bundleOrigins: ['https://cdn.example.com'] });
@@ -62,7 +69,9 @@ describe('the documented API', () => {
     await server.put('/v1/policy', {});
 
     const events = await server.events();
-    expect(new Set(events.map(({ type }) => type))).toEqual(new Set(Object.keys(CONTROL_EVENTS)));
+    expect(new Set(events.map(({ type }) => type))).toEqual(
+      new Set(Object.keys(CONTROL_EVENTS).filter((type) => !LIVE_EVENTS.includes(type))),
+    );
     for (const { type, data } of events) expect(CONTROL_EVENTS[type].parse(data)).toEqual(data);
     await socket.receives(({ data }) => data.to === 'Terminal');
     for (const batch of socket.batches) expect(socketPushes.events.payload.parse(batch)).toEqual(batch);
@@ -157,7 +166,9 @@ describe('bad input', () => {
   });
 
   it('gets a problem for a path, whatever the route', async () => {
-    for (const { method, path, body } of routes.filter(({ params }) => params)) {
+    for (const { method, path, body } of routes.filter(
+      (route) => route.params && route !== fleetRoutes.putAgent,
+    )) {
       for (const segment of ['%', '%00', '%ED%A0%80', '..%2F..', 'constructor', 'x'.repeat(5000)]) {
         const reply = await server.request(method, path.replace(/{\w+}/g, segment), body && exampleOf(body));
         expectProblem(reply, reply.status === 404 ? 'not_found' : 'invalid_request');

@@ -1,6 +1,19 @@
 import { expect } from 'vitest';
+import { CONTROL_EVENTS } from '../../src/protocol/control-events.js';
+import { killSwitchRoutes } from '../../src/protocol/kill-switch.js';
+import { ROUTE_GROUPS } from '../../src/protocol/routes.js';
 import type { Client, Json } from './client.js';
 import { until } from './until.js';
+
+const { Changes, Schedules, Fleet, Rollouts, OpenFeature } = ROUTE_GROUPS;
+
+export const LIVE_ROUTES = [Changes, killSwitchRoutes, Schedules, Fleet, Rollouts, OpenFeature].flatMap(
+  (group) => Object.values(group),
+);
+
+export const LIVE_EVENTS = Object.keys(CONTROL_EVENTS).filter((type) =>
+  /^(kill-switch|schedule|agent|rollout)\./.test(type),
+);
 
 export const inRing = (...ring: string[]): object => ({ labels: { ring } });
 
