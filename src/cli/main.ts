@@ -4,6 +4,7 @@ import type { ContentLimits } from '../content/types.js';
 import { packageVersion } from '../server/platform/installation.js';
 import { actorCommand } from './actor.js';
 import { agentCommand } from './agent.js';
+import { demoFleetCommand } from './demo-fleet.js';
 import { eventsCommand } from './events.js';
 import { featuresCommand } from './features.js';
 import { initCommand } from './init.js';
@@ -48,7 +49,8 @@ const program = new Command('gameplane')
   .addCommand(eventsCommand())
   .addCommand(worldsCommand())
   .addCommand(actorCommand())
-  .addCommand(agentCommand());
+  .addCommand(agentCommand())
+  .addCommand(demoFleetCommand());
 
 function explainWrongUse(command: Command, path: string): void {
   command

@@ -187,6 +187,7 @@ export const fleetRoutes = {
     role: 'viewer',
     query: pageQuerySchema.extend({
       labels: queryListSchema.optional().describe('Only those with all of these, each as `name=value`.'),
+      features: queryListSchema.optional().describe("Leave the other features out of each agent's reports."),
     }),
     reply: pageOf(agentSchema),
   },

@@ -18,10 +18,13 @@ export type Open = (server: TestServer, address: string, options?: TabOptions) =
 /** What Chromium logs while the server is away. */
 export const CONNECTION_ERRORS = /net::ERR_|WebSocket connection to .* failed|status of 503/;
 
+/** Text that would show itself if it were ever taken for markup. */
+export const MARKUP = '<img src=x onerror=alert(1)><b>&amp;</b>';
+
 /** A `describe` whose tests share one Chromium, and are skipped where there is none. */
 export function describeInBrowser(name: string, define: (open: Open) => void): void {
   const executablePath = findChromium();
-  describe.skipIf(!executablePath)(name, () => {
+  describe.skipIf(!executablePath)(`${name}, in Chromium`, () => {
     let launched: Promise<Browser> | undefined;
     afterAll(async () => (await launched)?.close());
     define(async (...args) => openTab(await (launched ??= chromium.launch({ executablePath })), ...args));
@@ -42,7 +45,9 @@ async function openTab(
     ...options,
   });
   context.setDefaultTimeout(PATIENCE_MS);
-  if (key) await context.addInitScript(`sessionStorage.setItem('gameplane.key', ${JSON.stringify(key)})`);
+  // A tab starts on a blank page, which has no storage.
+  const signIn = `if (location.host) sessionStorage.setItem('gameplane.key', ${JSON.stringify(key)})`;
+  if (key) await context.addInitScript(signIn);
   const errors: string[] = [];
   context.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
   context.on('weberror', (thrown) => errors.push(String(thrown.error().stack)));

@@ -84,6 +84,21 @@ test('the SDK may take types from the protocol, and no values', () => {
   expect(output).not.toContain('light');
 });
 
+test('the console may take no values from the protocol, write no raw HTML and have no long file', () => {
+  const files = {
+    'src/protocol/leaf.ts': 'export const leaf = 1;',
+    'src/console/heavy.tsx': "import { leaf } from '../protocol/leaf.js';\nexport const a = leaf;",
+    'src/console/raw.tsx': "export const a = <p dangerouslySetInnerHTML={{ __html: '' }} />;",
+    'src/console/long.tsx': `export const a = [${'1,\n'.repeat(301)}];`,
+  };
+
+  const imports = runOn(files, 'dependency-cruiser/bin/dependency-cruise.mjs', ['src']);
+  const { diagnostics } = JSON.parse(runOn(files, 'oxlint/bin/oxlint', ['--format', 'json', 'src']));
+
+  expect(imports).toMatch(/the-console-takes-only-types.*heavy/);
+  expect(diagnostics.map(({ code }) => code).sort()).toEqual(['eslint(max-lines)', 'react(no-danger)']);
+});
+
 test('the linter keeps clocks, timers and Math.random out of the engine, and only there', () => {
   const code = 'export const a = [Math.random(), Date.now(), new Date(), setTimeout, performance.now()];';
   const files = { 'src/engine/kernel/impure.ts': code, 'src/server/impure.ts': code };

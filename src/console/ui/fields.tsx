@@ -1,4 +1,4 @@
-import { cloneElement, useId, type ReactElement, type ReactNode } from 'react';
+import { cloneElement, useId, type ComponentProps, type ReactElement, type ReactNode } from 'react';
 import { Icon } from './icon.js';
 
 interface FieldProps {
@@ -23,6 +23,39 @@ interface Valued<Value> {
   readonly label: string;
   readonly value: Value;
   readonly onChange: (value: Value) => void;
+}
+
+type TextFieldProps = Valued<string> & { hint?: ReactNode } & Omit<
+    ComponentProps<'input'>,
+    'value' | 'onChange'
+  >;
+
+export function TextField({ label, hint, onChange, ...rest }: TextFieldProps): ReactNode {
+  return (
+    <Field label={label} hint={hint}>
+      <input autoComplete="off" {...rest} onChange={({ target }) => onChange(target.value)} />
+    </Field>
+  );
+}
+
+/** A labelled `select` whose options are their own names. */
+export function Picker<Value extends string>({
+  label,
+  value,
+  onChange,
+  options,
+}: Valued<Value> & { options: readonly Value[] }): ReactNode {
+  return (
+    <Field label={label}>
+      <select value={value} onChange={({ target }) => onChange(target.value as Value)}>
+        {options.map((option) => (
+          <option key={option} value={option}>
+            {option}
+          </option>
+        ))}
+      </select>
+    </Field>
+  );
 }
 
 export function Checkbox({ label, value, onChange }: Valued<boolean>): ReactNode {

@@ -1,8 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
+import { reportOf } from '../../engine/fleet/agent.js';
 import { compareNames } from '../../engine/kernel/names.js';
-import { DEFAULT_TTL_SECONDS, type AgentReport, type AgentView } from '../../protocol/fleet.js';
-import type { Page, PageQuery } from '../../protocol/queries.js';
+import {
+  DEFAULT_TTL_SECONDS,
+  type AgentReport,
+  type AgentView,
+  type fleetRoutes,
+} from '../../protocol/fleet.js';
+import type { Page } from '../../protocol/queries.js';
+import type { QueryOf } from '../../protocol/route.js';
 import { FeatureCatalog } from '../features/feature-catalog.js';
 import { Access } from '../platform/auth/access.js';
 import type { Caller } from '../platform/auth/caller.js';
@@ -61,7 +68,7 @@ export class Agents {
     return this.store.edit(id, remove, idempotency);
   }
 
-  list({ labels = [], ...query }: PageQuery & { labels?: string[] | undefined }): Page<AgentView> {
+  list({ labels = [], features, ...query }: QueryOf<typeof fleetRoutes.listAgents>): Page<AgentView> {
     const wanted = labels.map((entry) => {
       const [, name, value] = /^([^=]+)=(.*)$/s.exec(entry) ?? [];
       if (name === undefined) throw invalidInput('labels', `Expected name=value, not "${entry}".`);
@@ -75,16 +82,17 @@ export class Agents {
       ({ id }) => id,
       query,
     );
-    return { ...page, items: page.items.map((agent) => this.describe(agent)) };
+    const names = features?.map((name) => this.catalog.require(name).name);
+    return { ...page, items: page.items.map((agent) => this.describe(agent, names)) };
   }
 
-  describe(agent: StoredAgent): AgentView {
+  describe(agent: StoredAgent, only?: readonly string[]): AgentView {
     const { id, labels, bootId, features, ttlSeconds, stale } = agent;
     return {
       id,
       labels,
       bootId,
-      features,
+      features: only ? reportsOn(agent, only) : features,
       ttlSeconds,
       stale,
       lastSeenAt: formatInstant(this.presence.lastSeenMs(agent)),
@@ -123,4 +131,13 @@ export class Agents {
       `The agent id "${id}" belongs to another key. Choose another, or have an operator delete it.`,
     );
   }
+}
+
+function reportsOn(agent: StoredAgent, features: readonly string[]): AgentView['features'] {
+  return Object.fromEntries(
+    features.flatMap((feature) => {
+      const report = reportOf(agent, feature);
+      return report ? [[feature, report]] : [];
+    }),
+  );
 }
