@@ -5,7 +5,7 @@ import { loadProject } from '../../content/load-project.js';
 import { tempProject, featureFiles } from '../../../test/fixtures/temp-project.js';
 import { isTask, type Task } from '../kernel/command.js';
 import { createHeader } from '../kernel/header.js';
-import { DEFAULT_WORLD_LIMITS } from '../kernel/kernel.js';
+import { DEFAULT_WORLD_LIMITS } from '../kernel/default-limits.js';
 import { contentOf } from '../world/loaded-project.js';
 import { finish } from '../world/simulation.js';
 import { RecordedWorld } from './recorded-world.js';
