@@ -20,6 +20,7 @@ const BENCHMARKS = [
   'reconnect-storm', // a change while 1,000 agents reconnect
   'kill-switch', // its answer while every worker is saturated
   'rate-of-fire', // a predicting player's shots with latency against those with none
+  'frame-time', // the console's pages on a large game against the sample
   'bundle-size', // the SDK in a browser, with and without prediction
 ];
 

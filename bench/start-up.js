@@ -1,12 +1,11 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { alternate, atMost, describe } from './support/measure.js';
+import { writeFeatures } from './support/projects.js';
 import { Scope } from './support/scope.js';
 import { call, startGameplane } from './support/servers.js';
 
 export async function run(scope) {
   const side = (count) => {
-    const project = writeProject(scope.folder(), count);
+    const project = writeFeatures(scope.folder(), count);
     return () => Scope.around((round) => timeStart(round, project, count));
   };
   const { one, few, many } = await alternate(
@@ -32,28 +31,4 @@ async function timeStart(scope, project, count) {
   const { items } = JSON.parse(await call('GET', `${url}/v1/features?state=Active&limit=${count}`));
   if (items.length !== count) throw new Error(`Only ${items.length} of ${count} features became Active`);
   return elapsedMs;
-}
-
-/** Each feature needs up to three earlier ones, and declares tags and actions. */
-function writeProject(root, count) {
-  for (let index = 0; index < count; index += 1) {
-    const name = `Feature${index}`;
-    const folder = join(root, 'Plugins', 'GameFeatures', name);
-    const needs = new Set(index === 0 ? [] : [2, 3, 7].map((divisor) => Math.floor(index / divisor)));
-    const descriptor = {
-      ExplicitlyLoaded: true,
-      BuiltInInitialFeatureState: 'Active',
-      Plugins: Array.from(needs, (need) => ({ Name: `Feature${need}`, Enabled: true, Activate: true })),
-    };
-    const definitions = [
-      `tags: [${name}.Ready, ${name}.Status.Boosted, ${name}.Status.Slowed]`,
-      'actions:',
-      `  - { type: External, class: AddWidgets, properties: { Layout: /${name}/HUD } }`,
-      `  - { type: External, class: AddInput, properties: { Mapping: /${name}/Input } }`,
-    ];
-    mkdirSync(join(folder, 'Content'), { recursive: true });
-    writeFileSync(join(folder, `${name}.uplugin`), JSON.stringify(descriptor));
-    writeFileSync(join(folder, 'Content', `${name}.gameplay.yaml`), definitions.join('\n'));
-  }
-  return root;
 }

@@ -1,4 +1,4 @@
-import { findChromium, NO_CHROMIUM } from './chromium.js';
+import { findChromium, NO_CHROMIUM } from '../../bench/support/chromium.js';
 
 /** Vitest's global setup. A run with no browser says so after its summary, where it will be read. */
 export default function announce(): (() => void) | undefined {

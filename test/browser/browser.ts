@@ -3,7 +3,7 @@ import { chromium, type Browser, type BrowserContextOptions, type Locator, type 
 import { afterAll, describe, expect, onTestFinished } from 'vitest';
 import type { TestServer } from '../support/server.js';
 import { PATIENCE_MS } from '../support/until.js';
-import { findChromium } from './chromium.js';
+import { findChromium } from '../../bench/support/chromium.js';
 
 export interface TabOptions extends BrowserContextOptions {
   /** Signs in with it. The server's own by default; null leaves the prompt up. */

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import type { Role } from '../../protocol/route.js';
 import { useAction } from '../live/use-action.js';
 import { Button } from './button.js';
 import { Dialog } from './dialog.js';
@@ -8,16 +9,19 @@ interface ConfirmationProps {
   readonly title: string;
   readonly verb: string;
   readonly look?: 'primary' | 'danger';
+  /** The role that the write needs; an operator's by default. */
+  readonly needs?: Role;
   readonly perform: () => Promise<unknown>;
   readonly onClose: () => void;
   readonly children: ReactNode;
 }
 
-/** A dialog for one write by an operator. It closes when that succeeds, and keeps what was typed when it is refused. */
+/** A dialog for one write. It closes when that succeeds, and keeps what was typed when it is refused. */
 export function Confirmation({
   title,
   verb,
   look = 'primary',
+  needs = 'operator',
   perform,
   onClose,
   children,
@@ -29,7 +33,7 @@ export function Confirmation({
       onClose={onClose}
       onSubmit={() => run(() => perform().then(onClose))}
       action={
-        <Button type="submit" look={look} needs="operator" isBusy={isBusy}>
+        <Button type="submit" look={look} needs={needs} isBusy={isBusy}>
           {verb}
         </Button>
       }
