@@ -48,10 +48,18 @@ interface RowProps extends Readonly<Record<'id' | 'kind' | 'group' | 'world', st
 
 const Row = memo(function Row({ id, kind, team, group, world, isSelected }: RowProps): ReactNode {
   return (
-    <label title={`${id}: ${kind}${team === null ? '' : `, team ${team}`}`}>
+    <label ref={isSelected ? reveal : undefined} title={`${id}: ${kind}${team === null ? '' : `, team ${team}`}`}>
       <input type="radio" name={group} checked={isSelected} onChange={() => selectActor(world, id)} />
       <i data-series={team === null ? undefined : seriesOf(team)} />
       <strong>{id}</strong> <small>{kind}</small>
     </label>
   );
 });
+
+/** Scrolls the list alone. `scrollIntoView` would also take a narrow page away from the map. */
+function reveal(row: HTMLElement | null): void {
+  const list = row?.offsetParent;
+  if (!row || !list) return;
+  const lowest = row.offsetTop + row.offsetHeight - list.clientHeight;
+  list.scrollTop = Math.min(row.offsetTop, Math.max(lowest, list.scrollTop));
+}

@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent, useReducer, useRef, useState } from 'react';
+import { useEffect, useEffectEvent, useRef, useState } from 'react';
 import { mirrorWorld, type Mirror, type WorldEvent } from '../../client/index.js';
 import { Refresher } from '../live/refresher.js';
 import { useClient } from '../live/session.js';
@@ -47,7 +47,8 @@ export function useMirrorChange(
   { matters, followsTime }: Concern,
   onChange: () => void,
 ): void {
-  const [isWanted, tell] = [useEffectEvent(matters), useEffectEvent(onChange)];
+  const isWanted = useEffectEvent(matters);
+  const tell = useEffectEvent(onChange);
   useEffect(() => {
     let [isDue, time] = [false, mirror.time];
     const stops = [
@@ -63,13 +64,17 @@ export function useMirrorChange(
   }, [mirror, followsTime]);
 }
 
-/** Renders again for what matters, a few times a second at most, and that often if it follows a running clock. */
-export function useMirrorRedraw(mirror: Mirror, concern: Concern): number {
-  const [turn, redraw] = useReducer((last: number) => last + 1, 0);
+/**
+ * Renders again for what matters, a few times a second at most, and that often if it follows a running clock.
+ * It gives a new object each time, for a memo to depend on.
+ */
+export function useMirrorRedraw(mirror: Mirror, concern: Concern): { readonly time: number } {
+  const [moment, setMoment] = useState({ time: mirror.time });
   const refresher = useRef<Refresher>(undefined);
   const isTicking = concern.followsTime && mirror.world.clock === 'Realtime';
   useEffect(() => {
     const leaving = new AbortController();
+    const redraw = (): void => setMoment({ time: mirror.time });
     const own = (refresher.current = new Refresher(async () => redraw(), REDRAW_MS, leaving.signal));
     const ticks = isTicking ? setInterval(() => document.hidden || own.request(), REDRAW_MS) : undefined;
     // Events may have come between the render and this.
@@ -80,7 +85,7 @@ export function useMirrorRedraw(mirror: Mirror, concern: Concern): number {
     };
   }, [mirror, isTicking]);
   useMirrorChange(mirror, concern, () => refresher.current?.request());
-  return turn;
+  return moment;
 }
 
 export function isArrivalOrDeparture({ type }: WorldEvent): boolean {

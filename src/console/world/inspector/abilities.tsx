@@ -17,7 +17,7 @@ export function Abilities({ subject, grants }: { subject: Subject; grants: reado
   if (grants.length === 0) return <Empty title="It has been granted no ability" />;
   return (
     <Section title="Abilities">
-      <ul>
+      <ul className="grants">
         {shown.map((grant) => (
           <Ability key={grant.handle} subject={subject} grant={grant} />
         ))}

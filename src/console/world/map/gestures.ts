@@ -37,9 +37,10 @@ export class Gestures {
   constructor(
     private readonly view: MapView,
     private readonly wishes: Wishes,
-    signal: AbortSignal,
-  ) {
-    const { canvas } = view;
+  ) {}
+
+  listen(signal: AbortSignal): void {
+    const { canvas } = this.view;
     canvas.addEventListener('pointerdown', (event) => this.#begin(event), { signal });
     canvas.addEventListener('pointermove', (event) => event.isPrimary && this.#follow(event), { signal });
     canvas.addEventListener('pointerup', (event) => event.isPrimary && void this.#end(), { signal });

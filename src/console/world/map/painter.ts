@@ -12,7 +12,7 @@ const CROWD = 150;
 const DOT_UP_TO_PX = 7;
 const MOST_SHAPES = 1500;
 const MOST_NAMED = 60;
-const LETTER_PX = 6.2;
+const LETTER_PX = 6.6;
 const LONGEST_NAME = 24;
 
 /** One frame's canvas, with the transform from the world's centimetres. */
@@ -171,6 +171,8 @@ function paintNames({ context, palette, pixel }: Sheet, shapes: readonly Marker[
     );
     if (isTaken) continue;
     written.push(place);
+    context.fillStyle = `${palette.floor}d0`;
+    context.fillRect(place.x - place.half, y - 7 * pixel, 2 * place.half, 14 * pixel);
     drawText(context, name, place, { pixel, ink: marker === selected ? palette.accent : palette.muted });
   }
 }

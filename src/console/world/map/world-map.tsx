@@ -44,7 +44,7 @@ export function WorldMap({ mirror, selected, search, experience }: WorldMapProps
         .updateActor({ world: mirror.id, actor: id, location })
         .then(() => setRefusal(undefined), setRefusal);
     };
-    void new Gestures(own, { select, move, canMove: () => canMove(), spawn: setSpawnAt }, leaving.signal);
+    new Gestures(own, { select, move, canMove: () => canMove(), spawn: setSpawnAt }).listen(leaving.signal);
     setView(own);
     return () => {
       leaving.abort();

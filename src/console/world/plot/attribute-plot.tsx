@@ -25,7 +25,7 @@ export function NoPlot(): ReactNode {
 
 export function AttributePlot({ mirror, owner }: { mirror: Mirror; owner: string }): ReactNode {
   const { changes, since, error } = useHistory(mirror, owner);
-  const turn = useMirrorRedraw(mirror, {
+  const moment = useMirrorRedraw(mirror, {
     matters: ({ type, data }) =>
       (type === 'attributes.added' || type === 'attributes.removed') && data.actor === owner,
     followsTime: true,
@@ -35,17 +35,16 @@ export function AttributePlot({ mirror, owner }: { mirror: Mirror; owner: string
   const [pointedAt, setPointedAt] = useState<number>();
 
   const { names, plotted, table } = useMemo(() => {
-    void turn;
     const attributes = Object.entries(mirror.systemOf(owner)?.attributes ?? {});
     const all = attributes.map(([name]) => name);
     const wanted = chosen ?? liveliest(all, changes);
     const now = new Map(
       attributes.flatMap(([name, { current }]) => (wanted.includes(name) ? [[name, current]] : [])),
     );
-    const to = mirror.time;
-    const from = Math.max(since, to - SPANS[span]);
+    const to = moment.time;
+    const from = Math.max(Math.min(since, to), to - SPANS[span]);
     return { names: all, plotted: [...now.keys()], table: tableOf(changes, now, { from, to }) };
-  }, [mirror, owner, turn, chosen, changes, since, span]);
+  }, [mirror, owner, moment, chosen, changes, since, span]);
   if (names.length === 0) return <NoPlot />;
 
   const [times, ...rows] = table;
