@@ -32,7 +32,8 @@ async function mapOf(page: Page) {
   };
   const colourAt = (across: number, down: number) =>
     canvas.evaluate(
-      (element, [left, top]) => Array.from(element.getContext('2d').getImageData(left, top, 1, 1).data.slice(0, 3)),
+      (element, [left, top]) =>
+        Array.from(element.getContext('2d').getImageData(left, top, 1, 1).data.slice(0, 3)),
       [width / 2 + across * scale, height / 2 + down * scale],
     );
   return { canvas, at, drag, colourAt };

@@ -27,7 +27,7 @@ export function FeatureTable({
     (feature) =>
       (show !== 'active' || feature.state === 'Active') &&
       (show !== 'trouble' || needsAttention(feature)) &&
-      matches(`${feature.name} ${feature.friendlyName} ${feature.state}`, search),
+      (!search || matches(`${feature.name} ${feature.friendlyName} ${feature.state}`, search)),
   );
   const [shown, more] = useFirst(found, 50);
   const tools = (

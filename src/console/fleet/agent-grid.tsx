@@ -24,7 +24,13 @@ function groupBy(members: readonly Member[], label: string | undefined): [name: 
 }
 
 /** A square for each agent, grouped by one label. The table below says the same in words. */
-export function AgentGrid({ members, feature }: { members: readonly Member[]; feature: string }): ReactNode {
+export const AgentGrid = memo(function AgentGrid({
+  members,
+  feature,
+}: {
+  members: readonly Member[];
+  feature: string;
+}): ReactNode {
   const asked = usePlace().query.get('by');
   const labels = [...new Set(members.flatMap((member) => Object.keys(member.labels)))].sort(byName.compare);
   const label =
@@ -82,7 +88,7 @@ export function AgentGrid({ members, feature }: { members: readonly Member[]; fe
       {more}
     </Panel>
   );
-}
+});
 
 // There may be a thousand, of which a report changes a few.
 const Cell = memo(function Cell({ id, mark, state }: Pick<Member, 'id' | 'mark' | 'state'>): ReactNode {

@@ -27,7 +27,7 @@ export function membersOf(
   const converged = agents
     .filter(({ id }) => !late.has(id))
     .map(({ id, labels, features }): Member => {
-      const state = new Map(Object.entries(features)).get(feature)?.state ?? null;
+      const state = Object.hasOwn(features, feature) ? (features[feature]?.state ?? null) : null;
       return {
         id,
         labels,

@@ -48,7 +48,10 @@ interface RowProps extends Readonly<Record<'id' | 'kind' | 'group' | 'world', st
 
 const Row = memo(function Row({ id, kind, team, group, world, isSelected }: RowProps): ReactNode {
   return (
-    <label ref={isSelected ? reveal : undefined} title={`${id}: ${kind}${team === null ? '' : `, team ${team}`}`}>
+    <label
+      ref={isSelected ? reveal : undefined}
+      title={`${id}: ${kind}${team === null ? '' : `, team ${team}`}`}
+    >
       <input type="radio" name={group} checked={isSelected} onChange={() => selectActor(world, id)} />
       <i data-series={team === null ? undefined : seriesOf(team)} />
       <strong>{id}</strong> <small>{kind}</small>
