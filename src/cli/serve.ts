@@ -19,7 +19,7 @@ interface ServeOptions extends Limits {
   readonly logLevel: LevelWithSilent;
 }
 
-const DEFAULT_DB = join('.gameplane', 'gameplane.db');
+export const DEFAULT_DB = join('.gameplane', 'gameplane.db');
 const DEFAULT_HOST = '127.0.0.1';
 
 const EXAMPLES = `

@@ -4,6 +4,8 @@ export interface RouteEntry {
   readonly path: string;
   /** If it takes a JSON body: the fields that go in the query all the same. */
   readonly bodyExcept?: readonly string[];
+  /** The media type of the file that it answers with. */
+  readonly downloads?: string;
 }
 
 export interface EncodedRequest {

@@ -43,15 +43,18 @@ export async function call(
     if (body !== undefined) headers.set('content-type', 'application/json');
     if (idempotencyKey !== null) headers.set('idempotency-key', idempotencyKey);
     if (ifMatch !== undefined) headers.set('if-match', ifMatch);
-    const [response, text] = await withDeadline(timeoutMs, signal, async (deadline) => {
+    const [response, received] = await withDeadline(timeoutMs, signal, async (deadline) => {
       // Following a redirect would turn a POST into a GET, and report its success.
       const init = { method, headers, body, signal: deadline, redirect: 'manual' } as const;
       const started = await fetch(settings.url + target, init);
-      return [started, await started.text()] as const;
+      const isFile = started.ok && started.headers.get('content-type') === route.downloads;
+      return [started, isFile ? new Uint8Array(await started.arrayBuffer()) : await started.text()] as const;
     }).catch((cause: unknown) => {
       throw new ConnectionError(settings.url, cause, idempotencyKey ?? undefined);
     });
-    return readAnswer(response, text, settings.url);
+    return typeof received === 'string'
+      ? readAnswer(response, received, settings.url)
+      : { data: received, status: response.status, etag: undefined, headers: response.headers };
   });
 }
 

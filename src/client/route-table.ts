@@ -119,4 +119,5 @@ export const ROUTE_TABLE = {
   getHealth: {"method":"GET","path":"/healthz"},
   getReadiness: {"method":"GET","path":"/readyz"},
   getMetrics: {"method":"GET","path":"/metrics"},
+  getBackup: {"method":"GET","path":"/v1/backup","downloads":"application/vnd.sqlite3"},
 } as const;

@@ -27,7 +27,9 @@ type RouteReply<R> = 'types' extends keyof R
     ? z.output<Schema>
     : R extends { alsoAnswers: object }
       ? string
-      : void;
+      : R extends { downloads: string }
+        ? Uint8Array
+        : void;
 
 /** A route's path parts, query and body, as one object. */
 export type Input<Name extends RouteName> = Name extends 'runCommands'

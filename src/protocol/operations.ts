@@ -26,4 +26,13 @@ export const operationRoutes = {
     role: 'viewer',
     alsoAnswers: { 'text/plain': 'gameplane_features{state="Active"} 3\n' },
   },
+  getBackup: {
+    method: 'GET',
+    path: '/v1/backup',
+    summary: 'A consistent copy of the database',
+    description: 'It holds every write that was answered before this request. Serve the file to restore it.',
+    role: 'admin',
+    downloads: 'application/vnd.sqlite3',
+    errors: ['storage_unavailable'],
+  },
 } as const satisfies Record<string, Route>;

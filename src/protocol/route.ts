@@ -35,6 +35,8 @@ export interface Route {
   readonly versioned?: true;
   /** Examples of the other media types that `Accept` can ask for. */
   readonly alsoAnswers?: Readonly<Record<string, string>>;
+  /** The media type of the file that it answers with, in place of a reply. */
+  readonly downloads?: string;
   /** Answers that are neither its reply nor a problem, by status. */
   readonly otherReplies?: Readonly<Record<number, { description: string; schema?: z.ZodType }>>;
   /** Sent so often that it is logged as a read is. */
@@ -52,7 +54,7 @@ export type ReplyOf<R extends Route> = R['reply'] extends z.ZodType ? z.output<R
 
 export function successStatus(route: Route): number {
   if (route.creates) return 201;
-  return route.reply || route.alsoAnswers ? 200 : 204;
+  return route.reply || route.alsoAnswers || route.downloads ? 200 : 204;
 }
 
 /** Gives a schema the name and the example under which the API's documents show it. */

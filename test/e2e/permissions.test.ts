@@ -62,7 +62,7 @@ const PERMISSIONS: [allowed: string[], lines: string][] = [
   ],
   [
     from('admin'),
-    `GET,POST /v1/keys; DELETE /v1/keys/{id}; PUT /v1/policy; POST /v1/features; DELETE /v1/features/{name}`,
+    `GET /v1/backup; GET,POST /v1/keys; DELETE /v1/keys/{id}; PUT /v1/policy; POST /v1/features; DELETE /v1/features/{name}`,
   ],
 ];
 

@@ -111,6 +111,7 @@ function successResponses(route: Route, schemas: SchemaCollector): JsonObject {
     content['application/json'] = { schema: schemas.reply(route.reply), example: exampleOf(route.reply) };
   for (const [type, example] of Object.entries(route.alsoAnswers ?? {}))
     content[type] = { schema: { type: 'string' }, example };
+  if (route.downloads) content[route.downloads] = { schema: { type: 'string', format: 'binary' } };
   const headers = route.versioned && {
     ETag: { description: 'Moves only when someone edits it.', schema: { type: 'string' } },
   };

@@ -19,6 +19,7 @@ function entryOf(route: Route & Partial<OperationRoute>): object {
     method: route.method,
     path: route.path,
     bodyExcept: route.body && Object.keys(route.query?.shape ?? {}),
+    downloads: route.downloads,
     command: route.isQuery ? undefined : route.operation,
   };
 }

@@ -1,9 +1,10 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
-import { EntitySchema, In, LessThan } from 'typeorm';
+import { EntitySchema, In, LessThan, LessThanOrEqual } from 'typeorm';
 import { foldName } from '../../engine/kernel/names.js';
 import type { Change } from '../../protocol/changes.js';
 import { DEFAULT_PAGE_SIZE, type Page, type PageQuery } from '../../protocol/queries.js';
 import { FeatureCatalog } from '../features/feature-catalog.js';
+import { Config } from '../platform/config.js';
 import { integerColumn, primary, textColumn } from '../platform/database/columns.js';
 import { Database } from '../platform/database/database.js';
 import type { Transaction } from '../platform/database/transaction.js';
@@ -11,6 +12,8 @@ import { refusal } from '../platform/errors.js';
 import { keyOfPageToken, pageToken } from '../platform/paging.js';
 
 const CHANGE_ID = /^[1-9]\d{0,14}$/;
+/** Pruning reads both tables through, so it waits until the trail is this share over its limit. */
+const PRUNING_SLACK = 0.01;
 
 export const changeEntity = new EntitySchema<{ id: number; document: string }>({
   name: 'changes',
@@ -22,12 +25,14 @@ export const changeFeatureEntity = new EntitySchema<{ feature: string; changeId:
   columns: { feature: primary(textColumn('feature')), changeId: primary(integerColumn('change_id')) },
 });
 
-/** The audit trail. */
+/** The audit trail: the newest changes, up to a limit. */
 @Injectable()
 export class ChangeStore implements OnModuleInit {
   #lastId = 0;
+  #nextPruningId = 0;
 
   constructor(
+    private readonly config: Config,
     private readonly database: Database,
     private readonly catalog: FeatureCatalog,
   ) {}
@@ -49,11 +54,12 @@ export class ChangeStore implements OnModuleInit {
       changeFeatureEntity,
       Object.keys(change.after).map((name) => ({ feature: foldName(name), changeId: id })),
     );
+    if (id >= this.#nextPruningId) await this.#prune(transaction, id);
   }
 
   async get(id: string): Promise<Change> {
     const row = CHANGE_ID.test(id) && (await this.database.read(changeEntity).findOneBy({ id: Number(id) }));
-    if (!row) throw refusal('not_found', `There is no change "${id}". GET /v1/changes lists them.`);
+    if (!row) throw refusal('not_found', `There is no change "${id}". GET /v1/changes lists those that are kept.`);
     return JSON.parse(row.document) as Change;
   }
 
@@ -78,5 +84,17 @@ export class ChangeStore implements OnModuleInit {
     const rows = await this.database.read(changeEntity).find({ where: { id }, order: { id: 'DESC' }, take });
     const items = rows.slice(0, limit).map((row) => JSON.parse(row.document) as Change);
     return rows.length > limit ? { items, next: pageToken(String(items.at(-1)?.id)) } : { items };
+  }
+
+  /** It counts rows, because ids skip. The change that is being stored cannot be read yet. */
+  async #prune(transaction: Transaction, newestId: number): Promise<void> {
+    const { maxChanges } = this.config.limits;
+    this.#nextPruningId = newestId + maxChanges * PRUNING_SLACK;
+    const [last] = await this.database
+      .read(changeEntity)
+      .find({ select: { id: true }, order: { id: 'DESC' }, skip: maxChanges - 1, take: 1 });
+    if (!last) return;
+    await transaction.delete(changeEntity, { id: LessThanOrEqual(last.id) });
+    await transaction.delete(changeFeatureEntity, { changeId: LessThanOrEqual(last.id) });
   }
 }

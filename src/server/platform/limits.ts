@@ -52,6 +52,7 @@ export const LIMITS = {
   maxAgents: { byDefault: 100_000, meaning: 'agents' },
   maxAgentBytes: { byDefault: MIB / 4, meaning: 'size of all that one agent has reported' },
   staleAgentSeconds: { byDefault: 3600, meaning: 'time for which a stale agent is kept' },
+  maxChanges: { byDefault: 100_000, meaning: 'changes kept in the audit trail' },
   maxSchedules: { byDefault: 1000, meaning: 'schedules kept, of which those that ended first make room' },
   maxRollouts: { byDefault: 1000, meaning: 'rollouts kept, of which those that ended first make room' },
   maxPausers: { byDefault: 100, meaning: 'pausers on one feature' },

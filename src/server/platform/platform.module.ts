@@ -12,6 +12,7 @@ import { RequestHooks } from './http/request-hooks.js';
 import { RouteGuard } from './http/route.guard.js';
 import { Lifetime } from './lifetime.js';
 import { Log } from './log.js';
+import { Backups } from './operations/backups.js';
 import { Metrics } from './operations/metrics.js';
 import { OperationsController } from './operations/operations.controller.js';
 import { SocketMessages } from './socket/socket-messages.js';
@@ -44,6 +45,7 @@ export class PlatformModule {
       controllers: [KeysController, OperationsController],
       providers: [
         ...shared,
+        Backups,
         KeyStore,
         RequestHooks,
         { provide: APP_GUARD, useClass: RouteGuard },

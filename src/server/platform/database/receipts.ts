@@ -6,8 +6,9 @@ import { integerColumn, primary, textColumn } from './columns.js';
 import { Database } from './database.js';
 import type { Transaction } from './transaction.js';
 
-const HOUR_MS = 3_600_000;
-const RECEIPT_LIFE_MS = 24 * HOUR_MS;
+const RECEIPT_LIFE_MS = 24 * 3_600_000;
+// Often, since other writes wait while the expired ones are deleted.
+const PRUNE_EVERY_MS = 60_000;
 const MOST_BYTES_IN_MEMORY = 128 * 1024 * 1024;
 const BYTES_BESIDE_AN_ANSWER = 500;
 
@@ -54,7 +55,7 @@ export class Receipts implements OnModuleInit, OnModuleDestroy {
 
   onModuleInit(): void {
     this.#prune();
-    this.#pruning = setInterval(() => this.#prune(), HOUR_MS);
+    this.#pruning = setInterval(() => this.#prune(), PRUNE_EVERY_MS);
   }
 
   onModuleDestroy(): void {

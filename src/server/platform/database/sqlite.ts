@@ -1,5 +1,6 @@
 // The only file that names the driver, whose upstream is archived, or says anything special to SQLite.
-import { existsSync, mkdirSync, realpathSync } from 'node:fs';
+import { existsSync, mkdirSync, realpathSync, statSync } from 'node:fs';
+import { open as openFile, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import sqlite3 from 'sqlite3';
 import { DataSource, type EntitySchema } from 'typeorm';
@@ -8,6 +9,10 @@ import { describeThrown } from '../../../engine/kernel/result.js';
 import { StartError } from '../errors.js';
 
 const BUSY_TIMEOUT_MS = 5000;
+// The log grows for as long as a backup reads, and would otherwise stay that large.
+const IDLE_LOG_BYTES = 64 * 1024 * 1024;
+/** This byte of a file's header is 1 until the file has had a write-ahead log. */
+const LOG_MODE_OFFSET = 18;
 
 export interface Connections {
   readonly writer: DataSource;
@@ -38,11 +43,13 @@ export async function openSqlite(file: string, entities: EntitySchema[]): Promis
   try {
     mkdirSync(dirname(file), { recursive: true });
     await claim(await open(`${existsSync(file) ? realpathSync(file) : file}-owner`), file);
+    await refuseStrayLog(file);
     const writer = await open(file);
     await refuseUnknownContents(writer, file);
     await writer.query(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
     await writer.query('PRAGMA journal_mode = WAL');
     await writer.query('PRAGMA synchronous = FULL');
+    await writer.query(`PRAGMA journal_size_limit = ${IDLE_LOG_BYTES}`);
     await writer.runMigrations({ transaction: 'all' });
     const reader = await open(file, sqlite3.OPEN_READONLY);
     await reader.query(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
@@ -53,6 +60,42 @@ export async function openSqlite(file: string, entities: EntitySchema[]): Promis
       ? error
       : new StartError(`The database ${file} cannot be opened: ${describeThrown(error)}`);
   }
+}
+
+/**
+ * Writes what is committed in `file` to the new file `copy`. It reads one snapshot on a connection of its
+ * own, so a server's writes and reads go on meanwhile.
+ */
+export async function copySqlite(file: string, copy: string): Promise<void> {
+  const source = new DataSource({ type: 'sqlite', driver: sqlite3, database: file, flags: sqlite3.OPEN_READONLY });
+  // Only its owner may read it, since it holds what signs player tokens.
+  const written = await openFile(copy, 'wx', 0o600);
+  try {
+    await source.initialize();
+    await source.query(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
+    const ours = await source.query<unknown[]>("SELECT 1 FROM sqlite_master WHERE name = 'control_epochs'");
+    if (ours.length === 0) throw new Error('it is not a gameplane database');
+    await source.query('VACUUM INTO ?', [copy]);
+    await written.sync();
+  } catch (error) {
+    await rm(copy, { force: true });
+    throw error;
+  } finally {
+    await written.close();
+    if (source.isInitialized) await source.destroy();
+  }
+}
+
+/** SQLite would lay the log of a killed server over a backup that was put in its database's place. */
+async function refuseStrayLog(file: string): Promise<void> {
+  const log = existsSync(file) && `${realpathSync(file)}-wal`;
+  if (!log || !statSync(log, { throwIfNoEntry: false })?.size) return;
+  const handle = await openFile(file);
+  const { buffer } = await handle.read(Buffer.alloc(1), 0, 1, LOG_MODE_OFFSET).finally(() => handle.close());
+  if (buffer[0] !== 1) return;
+  throw new StartError(
+    `${file} is a backup, but ${log} is the log of the database that was there before. Both were left untouched. Move the log away to restore the backup.`,
+  );
 }
 
 /** The lock is a transaction on an empty file beside the database, so the system drops it with the process. */
