@@ -3,6 +3,7 @@
 FROM node:24-trixie AS build
 WORKDIR /app
 COPY package.json package-lock.json .npmrc ./
+COPY tools/prepare.js tools/
 RUN npm ci
 COPY tsconfig.json ./
 COPY migrations migrations
