@@ -26,5 +26,6 @@ try() {
 }
 
 cd "$checkout"
+# Without prepack, which would only build again.
 try tarball "$scratch/$(npm pack --ignore-scripts --pack-destination "$scratch")"
 try git "git+file://$checkout#$(git -C "$checkout" rev-parse HEAD)"

@@ -5,10 +5,9 @@ import { existsSync, realpathSync } from 'node:fs';
 
 const isCheckout = realpathSync(process.env.INIT_CWD ?? '.').startsWith(process.cwd());
 
-if (!isCheckout && existsSync('src') && !existsSync('dist')) {
-  const run = (command) => execSync(command, { stdio: 'inherit' });
-  // Under `npm install --global`, npm leaves the clone without its dependencies.
-  if (!existsSync('node_modules/vite'))
-    run('npm ci --global=false --location=project --include=dev --ignore-scripts --no-audit');
-  run('npm run build --global=false --location=project');
+if (!isCheckout && !existsSync('dist')) {
+  // npm would link the clone into its global folder, and then delete it.
+  if (process.env.npm_config_global === 'true')
+    throw new Error('npm cannot install this globally from git. Install the tarball that "npm pack" writes.');
+  if (existsSync('src') && existsSync('node_modules/vite')) execSync('npm run build', { stdio: 'inherit' });
 }

@@ -143,5 +143,5 @@ test('every targeting task has a row in docs/targeting.md, which names its field
 test('every metric is documented', async () => {
   const { text } = await (await startServer()).get('/metrics');
 
-  expectMentions('docs/running.md', captures(text, /^# TYPE (gameplane_\w+)/gm));
+  expectMentions('docs/operations.md', captures(text, /^# TYPE (gameplane_\w+)/gm));
 });

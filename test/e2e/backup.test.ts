@@ -1,5 +1,14 @@
 import { once } from 'node:events';
-import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { get } from 'node:http';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
@@ -81,7 +90,10 @@ describe('while serving', () => {
       await until(() => answered > 3);
       const promised = answered;
       const file = await take(`it's ${index}.db`);
-      const [{ actors }] = await query(file, "SELECT count(*) actors FROM world_records WHERE key LIKE '%batch%'");
+      const [{ actors }] = await query(
+        file,
+        "SELECT count(*) actors FROM world_records WHERE key LIKE '%batch%'",
+      );
       expect(await query(file, 'PRAGMA integrity_check')).toEqual([{ integrity_check: 'ok' }]);
       expect(actors).toBeGreaterThanOrEqual(promised * 7);
       expect(actors % 7).toBe(0);
@@ -92,7 +104,10 @@ describe('while serving', () => {
   });
 
   test('writes are answered during the copy, and downloads that stall hold two places until they leave', async () => {
-    await query(server.db, 'CREATE TABLE ballast AS WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 600000) SELECT i, zeroblob(99) FROM n');
+    await query(
+      server.db,
+      'CREATE TABLE ballast AS WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 600000) SELECT i, zeroblob(99) FROM n',
+    );
     const isCopying = () => existsSync(`${server.db}-copying`);
     const requests = [1, 2].map(() => get(`${server.url}/v1/backup`).on('error', () => {}));
     let [hasCopied, writesInside] = [false, 0];
@@ -127,8 +142,16 @@ describe('while serving', () => {
       command(join(folder, 'b.db'), '--db', other!),
     ]);
 
-    const causes = ['already exists', 'no such file', 'no folder', 'not a database', 'not a gameplane database'];
-    expect(refusals).toMatchObject(causes.map((cause) => ({ code: 1, stderr: expect.stringContaining(cause) })));
+    const causes = [
+      'already exists',
+      'no such file',
+      'no folder',
+      'not a database',
+      'not a gameplane database',
+    ];
+    expect(refusals).toMatchObject(
+      causes.map((cause) => ({ code: 1, stderr: expect.stringContaining(cause) })),
+    );
     expect(readdirSync(folder)).toEqual(['notes.txt', 'other.db']);
   });
 });

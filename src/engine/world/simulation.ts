@@ -52,7 +52,7 @@ export class Simulation {
     return new Simulation(content, graph);
   }
 
-  /** For a project that was read from its folder. */
+  /** @internal For a project that was read from its folder. */
   static on(content: WorldContent, graph: FeatureGraph): Simulation {
     return new Simulation(content, graph);
   }

@@ -59,7 +59,8 @@ export class ChangeStore implements OnModuleInit {
 
   async get(id: string): Promise<Change> {
     const row = CHANGE_ID.test(id) && (await this.database.read(changeEntity).findOneBy({ id: Number(id) }));
-    if (!row) throw refusal('not_found', `There is no change "${id}". GET /v1/changes lists those that are kept.`);
+    if (!row)
+      throw refusal('not_found', `There is no change "${id}". GET /v1/changes lists those that are kept.`);
     return JSON.parse(row.document) as Change;
   }
 

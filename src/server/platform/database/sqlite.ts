@@ -67,7 +67,12 @@ export async function openSqlite(file: string, entities: EntitySchema[]): Promis
  * own, so a server's writes and reads go on meanwhile.
  */
 export async function copySqlite(file: string, copy: string): Promise<void> {
-  const source = new DataSource({ type: 'sqlite', driver: sqlite3, database: file, flags: sqlite3.OPEN_READONLY });
+  const source = new DataSource({
+    type: 'sqlite',
+    driver: sqlite3,
+    database: file,
+    flags: sqlite3.OPEN_READONLY,
+  });
   // Only its owner may read it, since it holds what signs player tokens.
   const written = await openFile(copy, 'wx', 0o600);
   try {

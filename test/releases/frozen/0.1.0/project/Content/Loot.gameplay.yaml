@@ -1,0 +1,5 @@
+dataRegistries:
+  Loot:
+    rows:
+      Barrel: { gold: 2 }
+      Chest: { gold: 20 }

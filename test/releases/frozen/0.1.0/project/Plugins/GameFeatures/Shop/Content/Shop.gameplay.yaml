@@ -1,0 +1,5 @@
+tags: [Currency.Coins]
+actions:
+  - type: External
+    class: GameFeatureAction_AddWidgets
+    properties: { Layout: /Shop/UI/W_Shop }

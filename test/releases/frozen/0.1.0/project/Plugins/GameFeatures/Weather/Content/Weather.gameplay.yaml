@@ -1,0 +1,4 @@
+actions:
+  - type: External
+    class: GameFeatureAction_AddWorldPartitionContent
+    properties: { ExternalDataLayerAsset: /Weather/DL_Sky }
