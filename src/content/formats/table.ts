@@ -42,7 +42,7 @@ export function parseCsvTable(text: string, format: TableFormat): Result<Grid, L
     cells.some((cell) => cell !== '') &&
     // Exports that were joined, or printed in pages, repeat the header.
     !header.cells.every((cell, column) => cell === cells[column]);
-  return succeed({ header: header.cells, rows: rows.filter(isData) });
+  return succeed({ separator: header.separator, header: header.cells, headerLine: header.line, rows: rows.filter(isData) });
 }
 
 /** A list of objects, as Unreal exports a data table. Rows may differ in their keys. */
@@ -72,7 +72,7 @@ export function parseJsonTable(
   }
   const header = columns.names();
   return rows.length === 0 || format.isHeader(header)
-    ? succeed({ header, rows })
+    ? succeed({ header, headerLine: rows[0]?.line ?? 1, rows })
     : refuseTable(`No row has ${format.expectedHeader}.`, 1);
 }
 

@@ -6,9 +6,12 @@ import type { ContentLimits } from '../types.js';
 import { DocumentBuilder, StopReading, type DocumentResult } from './document.js';
 
 const CHARACTERS_PER_VALUE = 100;
+/** The indentation, dashes and key that start a line. A web page fills them with no-break spaces. */
+const LINE_START = /^[ \u00A0-]*(?:[\w.]+:\u00A0+)?/gm;
 
 /** One YAML document, with anchors and `<<` merges. An empty file gives null. */
-export function parseYaml(text: string, limits: ContentLimits): DocumentResult {
+export function parseYaml(written: string, limits: ContentLimits): DocumentResult {
+  const text = written.replaceAll(LINE_START, (start) => start.replaceAll('\u00A0', ' '));
   const builder = new DocumentBuilder(limits.maxJsonDepth, 'refuse');
   const lineCounter = new LineCounter();
   const converter = new Converter(builder, lineCounter, limits.maxYamlAliases);
@@ -126,7 +129,7 @@ class Converter {
     this.#aliasedValues +=
       typeof value === 'string' ? 1 + Math.floor(value.length / CHARACTERS_PER_VALUE) : 1;
     if (this.#aliasedValues > this.maxAliasedValues) {
-      const message = `YAML aliases expand to more than the limit of ${this.maxAliasedValues} values.`;
+      const message = `YAML aliases expand to more than the limit of ${this.maxAliasedValues} values (--max-yaml-aliases).`;
       throw new StopReading({ ...errorOf('too_many_aliases', message), line });
     }
     if (typeof value !== 'object' || value === null) return;

@@ -63,12 +63,6 @@ test.for([
   ]);
 });
 
-test.for(['1.200', '1,200', '1 200', '1.200.000'])('%s beside decimal commas draws a warning', (cell) => {
-  expect(read('a.csv', `Name;gold;chance\nChest;${cell};0,5\n`).diagnostics).toMatchObject([
-    { code: 'ambiguous_number', line: 2 },
-  ]);
-});
-
 test('rows that differ only in letter case are refused', async () => {
   const definitions = { dataRegistries: { Loot: { rows: { Chest: 1, chest: 2 } } } };
   await expect(Simulation.create({ definitions })).rejects.toThrow('given twice');

@@ -1,18 +1,14 @@
 import type * as z from 'zod';
 import { errorOf, quote, warningOf, type Finding, type Problem } from '../kernel/findings.js';
 import { tableFile } from '../kernel/markers.js';
-import { NameMap } from '../kernel/name-map.js';
 import { foldName } from '../kernel/names.js';
 import { jsonSchema, namedRecord } from '../kernel/schemas.js';
-import { readNumber, type TableFormat } from '../kernel/table.js';
+import { TableNumbers } from '../kernel/table-numbers.js';
+import { isNameHeading, nameColumnOf, namedRowsOf, type TableFormat, type TableReport, type TableRow } from '../kernel/table.js';
 
 export type Rows = Readonly<Record<string, unknown>>;
 
-const NAME_COLUMNS = ['name', '---', 'rowname', 'row name'];
-
-const DECIMAL_COMMA = /^[+-]?\d+,\d+$/;
-const THOUSANDS_OR_POINT = /^[+-]?[1-9]\d{0,2}\.\d{3}$/;
-const GROUPED_DIGITS = /^[+-]?[1-9]\d{0,2}(?:[\s.,']\d{3})+(?:[.,]\d+)?$/;
+const SPREADSHEET_ERROR = /^#(?:DIV\/0!|N\/A|NAME\?|NULL!|NUM!|REF!|SPILL!|VALUE!|#{3,})$/;
 
 function hasFields(cells: readonly string[]): boolean {
   return cells.filter((cell) => cell !== '').length > (cells[0] === '' ? 0 : 1);
@@ -21,53 +17,67 @@ function hasFields(cells: readonly string[]): boolean {
 const rowTableFormat: TableFormat<Rows> = {
   expectedHeader: 'a column of row names and at least one named column beside it',
   isHeader: hasFields,
-  isCertainHeader: (cells) => hasFields(cells) && cells.some((cell) => NAME_COLUMNS.includes(foldName(cell))),
-  read({ file, header, rows }, report) {
-    const isJson = /\.json$/i.test(file);
-    const nameColumn = Math.max(
-      0,
-      header.findIndex((cell) => NAME_COLUMNS.includes(foldName(cell))),
-    );
+  isCertainHeader: (cells) => hasFields(cells) && cells.some(isNameHeading),
+  read(table, report) {
+    const { header, headerLine, separator } = table;
+    const nameColumn = nameColumnOf(header);
     const repeated = findRepeated(header.filter((column) => column !== ''));
     if (repeated !== undefined)
-      report(errorOf('duplicate_name', `The column ${quote(repeated)} is given twice.`), 1);
-    const hasDecimalCommas = rows.some(({ cells }) =>
-      cells.some((cell) => typeof cell === 'string' && DECIMAL_COMMA.test(cell)),
+      report(errorOf('duplicate_name', `The column ${quote(repeated)} is given twice.`), headerLine);
+    const named = namedRowsOf(table, report);
+    const rows = separator === undefined ? named : typeCells(named, new TableNumbers(table), nameColumn, report);
+    return Object.fromEntries(
+      rows.map(({ name, line, cells }) => {
+        if (cells.slice(header.length).some((cell) => cell !== undefined)) {
+          const message = 'This row has more cells than the header. Quote any cell that holds the separator.';
+          report(errorOf('invalid_table', message), line);
+        }
+        const fields = cells.flatMap((cell, column) =>
+          column !== nameColumn && header[column] && cell !== undefined ? [[header[column], cell]] : [],
+        );
+        return [name, Object.fromEntries(fields)];
+      }),
     );
-    const named = new NameMap<unknown>();
-    for (const { line, cells } of rows) {
-      const complain = (problem: Problem): void => report(problem, line);
-      const name = cells[nameColumn];
-      const fields = header.flatMap((column, index): [string, unknown][] => {
-        const cell = cells[index];
-        if (index === nameColumn || column === '' || cell === undefined) return [];
-        return isJson
-          ? [[column, cell]]
-          : cell === ''
-            ? []
-            : [[column, readCell(cell as string, hasDecimalCommas, complain)]];
-      });
-      if (cells.slice(header.length).some((cell) => cell !== '')) {
-        const message = 'This row has more cells than the header. Quote any cell that holds the separator.';
-        complain(errorOf('invalid_table', message));
-      }
-      if (typeof name !== 'string' || name === '')
-        complain(errorOf('invalid_table', 'This row has no name.'));
-      else if (named.has(name)) complain(errorOf('duplicate_name', `The row ${quote(name)} is given twice.`));
-      else named.set(name, Object.fromEntries(fields));
-    }
-    return Object.fromEntries(named);
   },
 };
 
-function readCell(cell: string, hasDecimalCommas: boolean, complain: (problem: Problem) => void): unknown {
-  if (/^(true|false)$/i.test(cell)) return foldName(cell) === 'true';
-  const number = readNumber(cell, complain);
-  if (number === undefined ? GROUPED_DIGITS.test(cell) : hasDecimalCommas && THOUSANDS_OR_POINT.test(cell)) {
-    const message = `${quote(cell)} is read as ${number ?? 'text'}. If it has a mark for thousands, leave that out.`;
-    complain(warningOf('ambiguous_number', message));
+/** CSV has only text. Text that stands alone in a column of numbers is more often a slip than meant. */
+function typeCells<Row extends TableRow>(
+  rows: readonly Row[],
+  numbers: TableNumbers,
+  nameColumn: number,
+  report: TableReport,
+): Row[] {
+  const typed = rows.map((row) => {
+    const complain = (problem: Problem): void => report(problem, row.line);
+    const cells = row.cells.map((cell, column) =>
+      column === nameColumn ? undefined : readCell(String(cell), numbers, complain),
+    );
+    return { ...row, cells };
+  });
+  const columns: { numbers: number; texts: { text: string; line: number }[] }[] = [];
+  for (const { cells, line } of typed) {
+    for (const [index, cell] of cells.entries()) {
+      const column = (columns[index] ??= { numbers: 0, texts: [] });
+      if (typeof cell === 'number') column.numbers += 1;
+      if (typeof cell === 'string') column.texts.push({ text: cell, line });
+    }
   }
-  return number ?? cell;
+  for (const column of columns) {
+    const isAlone = column.texts.length === 1 && column.numbers > 1;
+    for (const { text, line } of column.texts) {
+      const doubt = SPREADSHEET_ERROR.test(text)
+        ? "it looks like a spreadsheet's error"
+        : isAlone && 'the rest of its column are numbers';
+      if (doubt) report(warningOf('doubtful_cell', `${quote(text)} is read as text, but ${doubt}.`), line);
+    }
+  }
+  return typed;
+}
+
+function readCell(cell: string, numbers: TableNumbers, complain: (problem: Problem) => void): unknown {
+  if (cell === '') return undefined;
+  return /^(true|false)$/i.test(cell) ? foldName(cell) === 'true' : (numbers.read(cell, complain) ?? cell);
 }
 
 export const rowFields = {

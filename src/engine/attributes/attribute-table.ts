@@ -1,6 +1,7 @@
-import { errorOf, quote, warningOf, type Problem } from '../kernel/findings.js';
+import { quote, warningOf, type Problem } from '../kernel/findings.js';
 import { foldName } from '../kernel/names.js';
-import { readNumber, type TableFormat } from '../kernel/table.js';
+import { TableNumbers } from '../kernel/table-numbers.js';
+import { namedRowsOf, type TableFormat } from '../kernel/table.js';
 
 export interface InitialValues {
   /** `Attribute`, or `Set.Attribute`. */
@@ -18,15 +19,12 @@ function columnOf(header: readonly string[], name: string): number {
 export const attributeTableFormat: TableFormat<InitialValues[]> = {
   expectedHeader: 'a BaseValue column',
   isHeader: (cells) => columnOf(cells, 'basevalue') >= 0,
-  read: ({ header, rows }, report) =>
-    rows.flatMap(({ line, cells }) => {
+  read(table, report) {
+    const numbers = new TableNumbers(table);
+    const columns = ['basevalue', 'minvalue', 'maxvalue'].map((name) => columnOf(table.header, name));
+    return namedRowsOf(table, report).map(({ name: row, line, cells }) => {
       const complain = (problem: Problem): void => report(problem, line);
-      const row = cells[Math.max(0, columnOf(header, 'name'))];
-      const [initial, min, max] = ['basevalue', 'minvalue', 'maxvalue'].map((name) =>
-        numberIn(cells[columnOf(header, name)], complain),
-      );
-      if (typeof row !== 'string' || row === '')
-        return complain(errorOf('invalid_table', 'This row has no name.')) ?? [];
+      const [initial, min, max] = columns.map((column) => numbers.require(cells[column], complain));
       // Unreal does not enforce these bounds, so real tables often keep its defaults of 0 and 1, or hold two zeros.
       const areUnset = (min ?? 0) === 0 && max === 0;
       const areBroken =
@@ -38,17 +36,10 @@ export const attributeTableFormat: TableFormat<InitialValues[]> = {
             `The BaseValue of ${quote(row)} lies outside its MinValue and MaxValue, so those are not used.`,
           ),
         );
-      return [areUnset || areBroken ? { row, initial } : { row, initial, min, max }];
-    }),
+      return areUnset || areBroken ? { row, initial } : { row, initial, min, max };
+    });
+  },
 };
-
-function numberIn(cell: unknown, complain: (problem: Problem) => void): number | undefined {
-  if (cell === undefined || cell === null || cell === '') return undefined;
-  const number = typeof cell === 'string' ? readNumber(cell, complain) : cell;
-  if (typeof number === 'number' && Number.isFinite(number)) return number;
-  complain(errorOf('invalid_table', `${JSON.stringify(cell).slice(0, 100)} is not a number.`));
-  return undefined;
-}
 
 /** A row for this very set, else one that names the attribute alone or under another set's name. */
 export function findInitialValues(

@@ -2,10 +2,9 @@ import * as z from 'zod';
 import type { DefinitionSection } from '../kernel/definition-section.js';
 import { errorOf, quote, type Problem } from '../kernel/findings.js';
 import { tableFile } from '../kernel/markers.js';
-import { NameMap } from '../kernel/name-map.js';
-import { foldName } from '../kernel/names.js';
 import { caselessEnum, namedRecord } from '../kernel/schemas.js';
-import { readNumber, type TableFormat } from '../kernel/table.js';
+import { looksLikeNumber, TableNumbers } from '../kernel/table-numbers.js';
+import { isNameHeading, nameColumnOf, namedRowsOf, type TableFormat } from '../kernel/table.js';
 
 export const CURVE_TABLES = 'curveTables';
 
@@ -17,65 +16,57 @@ export type CurvePoints = Readonly<Record<string, number>>;
 
 type CurveRows = Readonly<Record<string, CurvePoints>>;
 
-const ignore = (): void => undefined;
-const isKey = (cell: string): boolean => readNumber(cell, ignore) !== undefined;
-
 export const curveTableFormat: TableFormat<CurveRows> = {
   expectedHeader: 'a cell for the names, then the keys, which are numbers',
-  isHeader: (cells) =>
-    (cells.slice(1).some(isKey) || (isKey(cells[0] ?? '') && foldName(cells[1] ?? '') === 'name')) &&
-    cells.slice(1).every((cell) => cell === '' || isKey(cell) || foldName(cell) === 'name'),
-  read({ header, rows }, report) {
+  // One key is enough. Were a header with a mistyped key passed over, the first curve would be taken for it.
+  isHeader: (cells) => cells.some((cell, column) => column !== nameColumnOf(cells) && looksLikeNumber(cell)),
+  isCertainHeader: ([first = '', ...rest]) => isNameHeading(first) && rest.some((cell) => cell !== ''),
+  read(table, report) {
+    const numbers = new TableNumbers(table);
     // A JSON row's keys come out numbers first, so its name is not in the first column.
-    const nameColumn = Math.max(
-      0,
-      header.findIndex((cell) => foldName(cell) === 'name'),
-    );
-    const keys = header.map((cell, column) =>
-      column === nameColumn ? undefined : readNumber(cell, (problem) => report(problem, 1)),
-    );
-    const curves = new NameMap<CurvePoints>();
-    for (const { line, cells } of rows) {
-      const complain = (problem: Problem): void => report(problem, line);
-      const name = cells[nameColumn];
-      const points = readPoints(
-        cells.map((cell, column) => (column === nameColumn ? '' : cell)),
-        keys,
-        complain,
-      );
-      if (typeof name !== 'string' || name === '')
-        complain(errorOf('invalid_table', 'This row has no name.'));
-      else if (curves.has(name))
-        complain(errorOf('duplicate_name', `The row ${quote(name)} is given twice.`));
-      else if (points.size > 0) curves.set(name, Object.fromEntries(points));
+    const nameColumn = nameColumnOf(table.header);
+    const keys = new Map<number, string>();
+    const unused = new Set([nameColumn]);
+    for (const [column, cell] of table.header.entries()) {
+      if (column === nameColumn || cell === '') continue;
+      const key = numbers.read(cell, (problem) => report(problem, table.headerLine));
+      if (key !== undefined) keys.set(column, String(key));
+      else {
+        const message = `The heading ${quote(cell)} is not a number. Beside the names, each column needs a key.`;
+        report(errorOf('invalid_table', message), table.headerLine);
+        unused.add(column);
+      }
     }
-    return Object.fromEntries(curves);
+    const curves = namedRowsOf(table, report).map(({ name, line, cells }) => {
+      const complain = (problem: Problem): void => report(problem, line);
+      const values = cells.map((cell, column) => (unused.has(column) ? undefined : numbers.require(cell, complain)));
+      return [name, pointsOf(values, keys, complain)] as const;
+    });
+    return Object.fromEntries(curves.filter(([, points]) => Object.keys(points).length > 0));
   },
 };
 
-function readPoints(
-  cells: readonly unknown[],
-  keys: readonly (number | undefined)[],
+/** `values` and `keys` are by column. */
+function pointsOf(
+  values: readonly (number | undefined)[],
+  keys: ReadonlyMap<number, string>,
   complain: (problem: Problem) => void,
-): Map<string, number> {
+): CurvePoints {
   const points = new Map<string, number>();
-  for (const [column, cell] of cells.entries()) {
-    if (cell === '' || cell === undefined || cell === null) continue;
-    const key = keys[column];
-    const value = typeof cell === 'string' ? readNumber(cell, complain) : cell;
-    if (typeof value !== 'number' || !Number.isFinite(value))
-      complain(errorOf('invalid_table', `${JSON.stringify(cell).slice(0, 100)} is not a number.`));
-    else if (key === undefined)
+  for (const [column, value] of values.entries()) {
+    if (value === undefined) continue;
+    const key = keys.get(column);
+    if (key === undefined)
       complain(
         errorOf(
           'invalid_table',
           `The value ${value} has no key above it. A decimal comma needs quotes, or ; between cells.`,
         ),
       );
-    else if (points.has(String(key))) complain(errorOf('invalid_table', `The key ${key} is given twice.`));
-    else points.set(String(key), value);
+    else if (points.has(key)) complain(errorOf('invalid_table', `The key ${key} is given twice.`));
+    else points.set(key, value);
   }
-  return points;
+  return Object.fromEntries(points);
 }
 
 const pointsSchema = z

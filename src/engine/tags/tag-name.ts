@@ -9,7 +9,7 @@ export interface DeclaredTag {
 }
 
 const LONGEST_TAG = 256;
-const FORBIDDEN_CHARACTER = /["',\p{Cc}]/u;
+const FORBIDDEN_CHARACTER = /["'“”‘’,\p{Cc}]/u;
 
 function flawOf(name: string): string | undefined {
   if (name.length > LONGEST_TAG) return `it is longer than ${LONGEST_TAG} characters`;

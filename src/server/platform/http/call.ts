@@ -1,7 +1,9 @@
+import { isUtf8 } from 'node:buffer';
 import { createHash } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import * as z from 'zod';
+import { decodeText } from '../../../content/files/decode-text.js';
 import { compareText } from '../../../engine/kernel/names.js';
 import { describeThrown } from '../../../engine/kernel/result.js';
 import type { BodyOf, ParamsOf, QueryOf, Route } from '../../../protocol/route.js';
@@ -75,8 +77,8 @@ function withSortedKeys(_key: string, value: unknown): unknown {
 }
 
 function readJson(bytes: unknown, route: Route, maxDepth: number): unknown {
-  // Trimming also drops the byte order mark that Windows tools put first.
-  const text = Buffer.isBuffer(bytes) ? bytes.toString().trim() : '';
+  // Trimming also drops a byte order mark. PowerShell saves a snapshot in UTF-16, and sends text in Latin-1.
+  const text = Buffer.isBuffer(bytes) ? (isUtf8(bytes) ? bytes.toString() : decodeText(bytes)).trim() : '';
   if (text === '') {
     if (route.bodyIsRequired)
       throw invalidInput('', 'This route needs a JSON body. Send {} for the defaults.');
