@@ -1,10 +1,11 @@
-import jsep from 'jsep';
+import type jsep from 'jsep';
 import { CURVES } from '../curves/curve-tables.js';
 import type { Curve } from '../curves/curve.js';
 import { didYouMean } from '../kernel/names.js';
 import { TAGS } from '../tags/tag-name.js';
 import { ATTRIBUTES, type FormulaScope, type Party } from './formula-scope.js';
 import { BINARY_OPERATORS, MATH_FUNCTIONS, UNARY_OPERATORS } from './operators.js';
+import { parseFormula, refuseAt, startOf } from './parser.js';
 
 export type Formula = (scope: FormulaScope) => number;
 
@@ -19,13 +20,13 @@ export interface FormulaNames {
 const GAME_FUNCTIONS = ['setByCaller', 'curve', 'sourceHasTag', 'targetHasTag', 'random'];
 const BUILT_IN_VARIABLES = ['level', 'stacks', 'distance'];
 
-/** Turns a formula into closures, never into code. Throws an error that says what is wrong with it. */
+/** Turns a formula into closures, never into code. Throws an error that says what is wrong, and where. */
 export function compileFormula(text: string, names: FormulaNames): Formula {
-  return new Compiler(names).compile(jsep(text));
+  return new Compiler(text, names).compile(parseFormula(text));
 }
 
 class Compiler {
-  constructor(private readonly names: FormulaNames) {}
+  constructor(private readonly text: string, private readonly names: FormulaNames) {}
 
   compile(expression: jsep.Expression): Formula {
     const node = expression as jsep.CoreExpression;
@@ -33,12 +34,12 @@ class Compiler {
       case 'Literal':
         return constantOf(node);
       case 'Identifier':
-        return this.#identifier(node.name);
+        return this.#identifier(node);
       case 'MemberExpression':
         return this.#member(node);
       case 'UnaryExpression': {
         const [operate, operand] = [
-          UNARY_OPERATORS.get(node.operator) ?? refuseOperator(node.operator),
+          UNARY_OPERATORS.get(node.operator) ?? refuseOperator(startOf(node), node.operator),
           this.compile(node.argument),
         ];
         return (scope) => operate(operand(scope));
@@ -55,16 +56,20 @@ class Compiler {
       }
       case 'CallExpression':
         return this.#call(node);
-      default:
-        throw new Error('Expected one expression. Is an operator missing?');
+      default: {
+        const [, second] = (expression.body ?? expression.expressions ?? []) as jsep.Expression[];
+        const hint = /\d,\d/.test(this.text) ? ' Decimals take a point, not a comma.' : '';
+        return refuseAt(second ?? node, `Expected one expression. Is an operator missing?${hint}`);
+      }
     }
   }
 
-  #identifier(name: string): Formula {
+  #identifier(node: jsep.Identifier): Formula {
+    const { name } = node;
     if (!BUILT_IN_VARIABLES.includes(name)) {
       const hint =
         didYouMean(name, BUILT_IN_VARIABLES) || ` An attribute is read as source.${name} or target.${name}.`;
-      throw new Error(`"${name}" is not known.${hint}`);
+      refuseAt(node, `"${name}" is not known.${hint}`);
     }
     this.names.variable(name, true);
     if (name === 'level') return (scope) => scope.level;
@@ -80,7 +85,7 @@ class Compiler {
       return (scope) => scope.variable(field);
     }
     if (owner !== 'source' && owner !== 'target') {
-      throw new Error(
+      refuseAt(object,
         `Only source, target and vars have fields, and "${owner}" has none.${didYouMean(owner, ['source', 'target', 'vars'])}`,
       );
     }
@@ -92,30 +97,30 @@ class Compiler {
     const [left, right] = [this.compile(node.left), this.compile(node.right)];
     if (node.operator === '&&') return (scope) => Number(Boolean(left(scope) && right(scope)));
     if (node.operator === '||') return (scope) => Number(Boolean(left(scope) || right(scope)));
-    const operate = BINARY_OPERATORS.get(node.operator) ?? refuseOperator(node.operator);
+    const operate = BINARY_OPERATORS.get(node.operator) ?? refuseOperator(this.text.lastIndexOf(node.operator, startOf(node.right) - 1), node.operator);
     return (scope) => operate(left(scope), right(scope));
   }
 
-  #call({ callee, arguments: given }: jsep.CallExpression): Formula {
-    const name = nameOf(callee);
+  #call(call: jsep.CallExpression): Formula {
+    const name = nameOf(call.callee);
     const math = MATH_FUNCTIONS.get(name);
-    if (!math) return this.#callGame(name, given);
-    requireCount(name, given, math.least, math.most);
-    const operands = given.map((operand) => this.compile(operand));
+    if (!math) return this.#callGame(name, call);
+    requireCount(name, call, math.least, math.most);
+    const operands = call.arguments.map((operand) => this.compile(operand));
     return (scope) => math.compute(...operands.map((operand) => operand(scope)));
   }
 
-  #callGame(name: string, given: readonly jsep.Expression[]): Formula {
+  #callGame(name: string, call: jsep.CallExpression): Formula {
     if (!GAME_FUNCTIONS.includes(name))
-      throw new Error(
+      refuseAt(call,
         `There is no function "${name}".${didYouMean(name, [...MATH_FUNCTIONS.keys(), ...GAME_FUNCTIONS])}`,
       );
     if (name === 'random') {
-      requireCount(name, given, 0, 0);
+      requireCount(name, call, 0, 0);
       return (scope) => scope.random();
     }
-    requireCount(name, given, name === 'curve' ? 2 : 1, name.endsWith('HasTag') ? 1 : 2);
-    const [first, second] = given;
+    requireCount(name, call, name === 'curve' ? 2 : 1, name.endsWith('HasTag') ? 1 : 2);
+    const [first, second] = call.arguments;
     const subject = this.names.name(name === 'curve' ? CURVES : TAGS, textOf(first, name));
     const operand = second && this.compile(second);
     if (name === 'setByCaller') return (scope) => scope.setByCaller(subject, operand?.(scope));
@@ -126,32 +131,34 @@ class Compiler {
   }
 }
 
-function constantOf({ value, raw }: jsep.Literal): Formula {
+function constantOf(node: jsep.Literal): Formula {
+  const { value, raw } = node;
   const number = typeof value === 'boolean' ? Number(value) : value;
   if (typeof number !== 'number' || !Number.isFinite(number))
-    throw new Error(`${raw} is not a finite number.`);
+    refuseAt(node, `${raw} is not a finite number.`);
   return () => number;
 }
 
 function nameOf(node: jsep.Expression): string {
   if (node.type === 'Identifier') return (node as jsep.Identifier).name;
-  throw new Error('Expected a plain name, as in source.Health or max(1, 2).');
+  return refuseAt(node, 'Expected a plain name, as in source.Health or max(1, 2).');
 }
 
 function textOf(node: jsep.Expression | undefined, user: string): string {
   if (node?.type === 'Literal' && typeof node.value === 'string') return node.value;
-  throw new Error(`${user} takes a name in quotes.`);
+  return refuseAt(node, `${user} takes a name in quotes.`);
 }
 
-function requireCount(name: string, given: readonly unknown[], least: number, most: number): void {
+function requireCount(name: string, call: jsep.CallExpression, least: number, most: number): void {
+  const given = call.arguments;
   if (given.length >= least && given.length <= most) return;
-  throw new Error(
+  refuseAt(call,
     `${name} takes ${least === most ? least : `${least} to ${most}`} arguments, and has ${given.length}.`,
   );
 }
 
-function refuseOperator(operator: string): never {
-  throw new Error(
+function refuseOperator(index: number, operator: string): never {
+  return refuseAt(index,
     `There is no operator ${operator}.${['^', '**'].includes(operator) ? ' Use pow(a, b).' : ''}`,
   );
 }

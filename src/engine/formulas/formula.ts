@@ -42,7 +42,7 @@ export const formulaSchema: z.ZodType<string> = z
       context.issues.push({
         code: 'custom',
         input: text,
-        message: `The formula is wrong: ${describeThrown(thrown)}`,
+        message: `The formula is wrong. ${describeThrown(thrown)}`,
       });
       return z.NEVER;
     }
