@@ -190,6 +190,7 @@ export const fleetRoutes = {
       features: queryListSchema.optional().describe("Leave the other features out of each agent's reports."),
     }),
     reply: pageOf(agentSchema),
+    errors: ['not_found'],
   },
   getAgent: {
     method: 'GET',
