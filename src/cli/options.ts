@@ -1,4 +1,5 @@
-import { InvalidArgumentError, Option } from 'commander';
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { DEFAULT_CONTENT_LIMITS } from '../content/limits.js';
 import { flagOf, LIMITS, type LimitName } from '../server/platform/limits.js';
 
 const PREFIX = 'GAMEPLANE_';
@@ -32,6 +33,12 @@ export function limitOption(limit: LimitName): Option {
     .default(byDefault)
     .argParser(parse)
     .helpGroup('Limits:');
+}
+
+/** For a command that reads a project with no server. */
+export function withContentLimits(command: Command): Command {
+  for (const limit of Object.keys(DEFAULT_CONTENT_LIMITS)) command.addOption(limitOption(limit as LimitName));
+  return command;
 }
 
 export function addOrigins(text: string, earlier: readonly string[] = []): string[] {

@@ -8,7 +8,7 @@ import { demoFleetCommand } from './demo-fleet.js';
 import { eventsCommand } from './events.js';
 import { featuresCommand } from './features.js';
 import { initCommand } from './init.js';
-import { limitOption } from './options.js';
+import { withContentLimits } from './options.js';
 import { WRONG_USE } from './remote/failure.js';
 import { replayCommand } from './replay.js';
 import { serveCommand } from './serve.js';
@@ -17,14 +17,10 @@ import { examples } from './text.js';
 import { worldsCommand } from './worlds.js';
 
 function validateCommand(): Command {
-  return new Command('validate')
+  return withContentLimits(new Command('validate'))
     .description('check every feature of a project, with no server')
     .argument('<folder>', 'the project')
     .option('--json', 'print the result as JSON')
-    .addOption(limitOption('maxFileBytes'))
-    .addOption(limitOption('maxYamlAliases'))
-    .addOption(limitOption('maxJsonDepth'))
-    .addOption(limitOption('hookTimeoutSeconds'))
     .addHelpText(
       'after',
       '\nExits 0 with warnings only, and 1 with errors.\n\nExamples:\n  gameplane validate ~/MyGame',

@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import { conclude } from './offline/conclude.js';
 import type { ReplayOptions } from './offline/run-replay.js';
-import { setting } from './options.js';
+import { setting, withContentLimits } from './options.js';
 
 const HELP = `
 Exits 1 if it diverges, and 2 if the file or the project is wrong.
@@ -12,7 +12,7 @@ Examples:
   gameplane replay match.json --project ~/MyGame`;
 
 export function replayCommand(): Command {
-  return new Command('replay')
+  return withContentLimits(new Command('replay'))
     .description("run a world's recording with no server, and say where it diverges")
     .argument('<file>', 'what GET /v1/worlds/{world}/recording answered')
     .addOption(setting('--project <folder>', 'the project to run it on (default: the sample game)'))

@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { conclude } from './offline/conclude.js';
 import type { SimulateOptions } from './offline/run-scenario.js';
+import { withContentLimits } from './options.js';
 
 const HELP = `
 Exits 1 if an expectation fails, and 2 if the scenario or its project is wrong.
@@ -23,7 +24,7 @@ Examples:
   gameplane simulate Duel.yaml --project ~/MyGame --json`;
 
 export function simulateCommand(): Command {
-  return new Command('simulate')
+  return withContentLimits(new Command('simulate'))
     .description('play a scenario with no server, and print damage per second and time to kill')
     .argument('<scenario>', 'a YAML file of actors, timed commands and expectations')
     .option('--project <folder>', 'use this project in place of the one that the scenario names')

@@ -1,5 +1,6 @@
 import { formatDiagnostic } from '../../content/diagnostics.js';
-import type { Diagnostic } from '../../content/types.js';
+import { DEFAULT_CONTENT_LIMITS } from '../../content/limits.js';
+import type { ContentLimits, Diagnostic } from '../../content/types.js';
 import { errorOf } from '../../engine/kernel/findings.js';
 import { parseValue } from '../../engine/kernel/issues.js';
 import { isPlainObject } from '../../engine/kernel/plain-data.js';
@@ -17,7 +18,7 @@ const MOST_FILE_BYTES = 500 * 1024 * 1024;
 const LONGEST_VALUE_SHOWN = 1000;
 const CURE = 'Save what GET /v1/worlds/{world}/recording answers.';
 
-export interface ReplayOptions {
+export interface ReplayOptions extends Partial<ContentLimits> {
   readonly project?: string;
   readonly json?: boolean;
 }
@@ -25,7 +26,7 @@ export interface ReplayOptions {
 export async function runReplay(file: string, options: ReplayOptions): Promise<Conclusion> {
   const recording = readRecording(file);
   if (!recording.ok) return wrongInput(recording.error);
-  const project = await openProject(options.project ?? SAMPLE_PROJECT);
+  const project = await openProject(options.project ?? SAMPLE_PROJECT, { ...DEFAULT_CONTENT_LIMITS, ...options });
   if (!project.ok) return wrongInput(project.error);
 
   const report = replay(recording.value, project.value);
@@ -47,6 +48,8 @@ function readRecording(file: string): Result<Recording, Diagnostic[]> {
     path,
   });
   const text = readInput(file, MOST_FILE_BYTES);
+  if (!text.ok && text.error.code === 'file_too_large')
+    return { ok: false, error: [problem(`A recording of over ${MOST_FILE_BYTES} bytes cannot be read.`)] };
   if (!text.ok) return { ok: false, error: [text.error] };
   let value: unknown;
   try {

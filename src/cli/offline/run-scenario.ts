@@ -1,7 +1,7 @@
 import { dirname, isAbsolute, join } from 'node:path';
 import { parseYaml } from '../../content/formats/yaml.js';
 import { DEFAULT_CONTENT_LIMITS } from '../../content/limits.js';
-import type { Diagnostic } from '../../content/types.js';
+import type { ContentLimits, Diagnostic } from '../../content/types.js';
 import { errorOf } from '../../engine/kernel/findings.js';
 import { parseValue, type Issue } from '../../engine/kernel/issues.js';
 import { formatPath } from '../../engine/kernel/schemas.js';
@@ -12,15 +12,16 @@ import { wrongInput, type Conclusion } from './conclude.js';
 import { openProject, readInput } from './inputs.js';
 import { formatScenarioReport } from './scenario-report.js';
 
-export interface SimulateOptions {
+export interface SimulateOptions extends Partial<ContentLimits> {
   readonly project?: string;
   readonly json?: boolean;
 }
 
 export async function runScenario(file: string, options: SimulateOptions): Promise<Conclusion> {
-  const text = readInput(file, DEFAULT_CONTENT_LIMITS.maxFileBytes);
+  const limits = { ...DEFAULT_CONTENT_LIMITS, ...options };
+  const text = readInput(file, limits.maxFileBytes);
   if (!text.ok) return wrongInput([text.error]);
-  const parsed = parseYaml(text.value, DEFAULT_CONTENT_LIMITS);
+  const parsed = parseYaml(text.value, limits);
   if (!parsed.ok) return wrongInput(parsed.error.map((problem) => ({ ...problem, file })));
   const document = parsed.value;
   const locate = ({ path, message }: Issue): Diagnostic => ({
@@ -34,7 +35,7 @@ export async function runScenario(file: string, options: SimulateOptions): Promi
 
   const named = scenario.value.project.replaceAll('\\', '/');
   const folder = options.project ?? (isAbsolute(named) ? named : join(dirname(file), named));
-  const project = await openProject(folder);
+  const project = await openProject(folder, limits);
   if (!project.ok) return wrongInput(project.error);
   // Figures from half a game would mislead.
   if (project.value.errors.length > 0) return wrongInput(project.value.errors);

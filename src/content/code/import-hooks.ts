@@ -36,7 +36,7 @@ export const load: LoadHook = async (url, context, nextLoad) => {
   if (!stats?.isFile()) throw new Error(`There is no file ${path} to import.`);
   const maxBytes = Number(new URL(url).searchParams.get(SIZE_PARAMETER));
   if (stats.size > maxBytes)
-    throw new Error(`${path} is over the limit of ${maxBytes} bytes for a project file.`);
+    throw new Error(`${path} is over the limit of ${maxBytes} bytes for a project file (--max-file-bytes).`);
   if (!/\.(?:m?js|json)$/i.test(path)) return nextLoad(url, context);
   const format = /\.json$/i.test(path) ? 'json' : 'module';
   return { format, source: decodeText(await readFile(path)), shortCircuit: true };

@@ -63,7 +63,7 @@ export class ProjectFolder {
       if (!stats.isFile()) throw new Error('it is not a file');
       const { maxFileBytes } = this.limits;
       if (stats.size <= maxFileBytes) return succeed(decodeText(readFileSync(path)));
-      const message = `The file has ${stats.size} bytes, over the limit of ${describeSize(maxFileBytes)} for a project file.`;
+      const message = `The file has ${stats.size} bytes, over the limit of ${describeSize(maxFileBytes)} for a project file (--max-file-bytes).`;
       return { ok: false, error: { ...errorOf('file_too_large', message), file: this.nameOf(path) } };
     } catch (thrown) {
       return { ok: false, error: this.#unreadable(path, thrown) };

@@ -51,7 +51,7 @@ export class DocumentBuilder {
 
   checkDepth(depth: number, line: number): void {
     if (depth <= this.maxDepth) return;
-    const message = `The data is nested deeper than the depth limit of ${this.maxDepth}.`;
+    const message = `The data is nested deeper than the depth limit of ${this.maxDepth} (--max-json-depth).`;
     throw new StopReading({ ...errorOf('too_deep', message), line });
   }
 

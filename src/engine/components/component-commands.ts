@@ -1,13 +1,21 @@
 import * as z from 'zod';
 import { onActorSchema, settledView, withActor } from '../actors/actor-commands.js';
 import { defineCommand, defineQuery, lookupSchema } from '../kernel/command.js';
+import type { Kernel } from '../kernel/kernel.js';
 import { pageBy, pageFields } from '../kernel/paging.js';
-import { mapResult, succeed } from '../kernel/result.js';
+import { mapResult, refuse, succeed, type Refused } from '../kernel/result.js';
 import { idSchema, jsonSchema, namedRecord, nameSchema } from '../kernel/schemas.js';
 import type { ComponentLayers as Layers } from './component-layers.js';
 import { flagsSchema } from './component-requests.js';
 
 const handleSchema = idSchema.optional().describe('Its handle. Left out, the world chooses one.');
+
+/** Only a command is refused. What features add is bounded by their files. */
+function refuseIfFull({ host }: Kernel, count: number, what: string): Refused | undefined {
+  const limit = host.limits.maxRegistrations;
+  if (count < limit) return undefined;
+  return refuse('too_large', `A world may have ${limit} ${what} (--max-registrations). Release one first.`);
+}
 
 export const updateComponent = defineCommand({
   type: 'updateComponent',
@@ -62,7 +70,8 @@ export const addComponentRequest = defineCommand({
     componentClass: nameSchema,
     flags: flagsSchema,
   }),
-  run: ({ requests }: Layers, input) =>
+  run: ({ kernel, requests, extensions }: Layers, input) =>
+    refuseIfFull(kernel, extensions.count, 'component requests') ??
     mapResult(requests.add(input), (request) => requests.describe(request)),
 });
 
@@ -97,7 +106,8 @@ export const listComponentRequests = defineQuery({
 export const addExtensionHandler = defineCommand({
   type: 'addExtensionHandler',
   schema: z.strictObject({ id: handleSchema, actorClass: nameSchema }),
-  run: ({ handlers }: Layers, { id, actorClass }) =>
+  run: ({ kernel, handlers }: Layers, { id, actorClass }) =>
+    refuseIfFull(kernel, handlers.count, 'extension handlers') ??
     mapResult(handlers.add(id, actorClass), (handler) => handlers.describe(handler)),
 });
 

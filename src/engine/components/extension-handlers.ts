@@ -42,6 +42,10 @@ export class ExtensionHandlers {
     );
   }
 
+  get count(): number {
+    return this.#handlers.size;
+  }
+
   all(): Handler[] {
     return [...this.#handlers.values()];
   }

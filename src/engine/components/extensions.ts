@@ -100,6 +100,10 @@ export class Extensions {
     return this.#extensions.get(id);
   }
 
+  get count(): number {
+    return this.#extensions.size;
+  }
+
   ofKind<Gift>(kind: ExtensionKind<Gift>): Extension<Gift>[] {
     return [...this.#extensions.values()].filter((each): each is Extension<Gift> => each.kind === kind.name);
   }

@@ -22,6 +22,11 @@ export interface WorldLimits {
   readonly maxCommandWork: number;
   /** Timers, their consequences, and things touched by ticks, in one step. */
   readonly maxStepWork: number;
+  /** Component requests, and again extension handlers, past which a command may add no more. */
+  readonly maxRegistrations: number;
+  readonly maxTargetingHandles: number;
+  /** Work on queued targeting requests in one tick. */
+  readonly maxTargetingWork: number;
 }
 
 /** What a world needs from whoever runs it. */

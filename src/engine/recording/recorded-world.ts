@@ -6,6 +6,7 @@ import type { WorldContent } from '../kernel/world-content.js';
 import { SNAPSHOT_FORMAT, SNAPSHOT_VERSION } from '../world/snapshot.js';
 import { World, type WorldOrigin } from '../world/world.js';
 import { Recorder, type OpenStep, type Tape } from './recorder.js';
+import { worldLimitsSchema } from './recording.js';
 
 export type Sender = Parameters<World['perform']>[1];
 
@@ -16,10 +17,9 @@ export class RecordedWorld extends World {
   constructor(content: WorldContent, host: WorldHost, origin: WorldOrigin, tape: Tape) {
     const recorder = new Recorder(content, tape);
     const { header, records } = origin;
-    const { maxCommandWork, maxStepWork } = host.limits;
     recorder.open('load', {
       snapshot: { format: SNAPSHOT_FORMAT, version: SNAPSHOT_VERSION, header, records },
-      limits: { maxCommandWork, maxStepWork },
+      limits: worldLimitsSchema.parse(host.limits),
     });
     super(content, recorder.overhear(host), origin);
     this.#recorder = recorder;

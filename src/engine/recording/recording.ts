@@ -1,6 +1,7 @@
 /** The format of a recording: all that a world was told, in order, and what it did each time. */
 import * as z from 'zod';
 import type { Situation } from '../actions/situation.js';
+import { DEFAULT_WORLD_LIMITS } from '../kernel/default-limits.js';
 import { isList, isPlainObject } from '../kernel/plain-data.js';
 import { LONGEST_SECONDS, toMicroseconds } from '../kernel/time.js';
 import { contentStampSchema } from './content-stamp.js';
@@ -26,6 +27,15 @@ const stepFields = {
   outcome: outcomeSchema,
 };
 
+/** It drops the other limits of a server, which make no difference to a world. */
+export const worldLimitsSchema = z.object({
+  maxCommandWork: z.int().min(1),
+  maxStepWork: z.int().min(1),
+  maxRegistrations: z.int().min(1).default(DEFAULT_WORLD_LIMITS.maxRegistrations),
+  maxTargetingHandles: z.int().min(1).default(DEFAULT_WORLD_LIMITS.maxTargetingHandles),
+  maxTargetingWork: z.int().min(1).default(DEFAULT_WORLD_LIMITS.maxTargetingWork),
+});
+
 const pausedAfter = z
   .int()
   .min(0)
@@ -43,7 +53,7 @@ export const recordedStepSchema = z.discriminatedUnion('kind', [
   z.strictObject({
     kind: z.literal('load'),
     snapshot: z.looseObject({}),
-    limits: z.strictObject({ maxCommandWork: z.int().min(1), maxStepWork: z.int().min(1) }),
+    limits: worldLimitsSchema,
     ...stepFields,
   }),
   z.strictObject({ kind: z.literal('features'), situation: situationSchema, ...stepFields }),

@@ -15,9 +15,7 @@ import type { Searches } from './searches.js';
 import { traceParamsSchema } from './sizes.js';
 import { presetOf, TARGETING_PRESETS, type Tasks } from './targeting-task.js';
 
-const MOST_HANDLES = 10_000;
 const HANDLE_LIFE_SECONDS = 300;
-const WORK_PER_TICK = 2000;
 
 const orderSchema = z.strictObject({
   /** A preset's name, or tasks as they were given, so that a loaded world checks them again. */
@@ -73,7 +71,7 @@ export class TargetingRequests {
     }
     kernel.clock.addTicker({
       name: 'targeting',
-      load: () => Math.min(this.#queue.size, WORK_PER_TICK),
+      load: () => Math.min(this.#queue.size, kernel.host.limits.maxTargetingWork),
       tick: () => this.#runQueued(),
     });
     actors.destroyed.listen(({ serial }) =>
@@ -123,10 +121,11 @@ export class TargetingRequests {
     answer: (() => Handle['answer']) | undefined,
   ): Result<Handle> {
     const { kernel } = this.layers;
-    if (this.#handles.size >= MOST_HANDLES)
+    const limit = kernel.host.limits.maxTargetingHandles;
+    if (this.#handles.size >= limit)
       return refuse(
         'too_large',
-        `A world may have ${MOST_HANDLES} targeting handles. Delete those that are done.`,
+        `A world may have ${limit} targeting handles (--max-targeting-handles). Delete those that are done.`,
       );
     const handle: Handle = {
       id: kernel.generateId('targeting'),
@@ -189,7 +188,7 @@ export class TargetingRequests {
   /** Each runs at most once in a tick, and one that is requeued goes to the back, so none starves. */
   #runQueued(): void {
     const { actors, kernel } = this.layers;
-    let [turnsLeft, workLeft] = [this.#queue.size, WORK_PER_TICK];
+    let [turnsLeft, workLeft] = [this.#queue.size, kernel.host.limits.maxTargetingWork];
     for (const handle of this.#queue) {
       if (turnsLeft-- === 0 || workLeft <= 0) return;
       this.#queue.delete(handle);

@@ -21,6 +21,9 @@ export const LIMITS = {
     meaning: "time for one call of a project's code",
   },
   maxRequestsPerSecond: { byDefault: 5000, meaning: 'requests and socket messages for each key' },
+  maxKeys: { byDefault: 10_000, meaning: 'stored keys' },
+  maxSockets: { byDefault: 200_000, meaning: 'connected sockets' },
+  maxWaits: { byDefault: 200_000, meaning: 'event streams, and requests that may wait, at once' },
   maxPlayerRequestsPerSecond: { byDefault: 200, meaning: 'requests, messages and commands for each player' },
   maxPlayerBodyBytes: { byDefault: 64 * 1024, meaning: "size of a player's request body or socket message" },
   maxPlayerConnections: { byDefault: 32, meaning: 'sockets, event streams and long polls of one player' },
@@ -44,6 +47,18 @@ export const LIMITS = {
   maxStepWork: {
     byDefault: DEFAULT_WORLD_LIMITS.maxStepWork,
     meaning: 'timers and things ticked in one step',
+  },
+  maxRegistrations: {
+    byDefault: DEFAULT_WORLD_LIMITS.maxRegistrations,
+    meaning: 'component requests, and extension handlers, in one world',
+  },
+  maxTargetingHandles: {
+    byDefault: DEFAULT_WORLD_LIMITS.maxTargetingHandles,
+    meaning: 'targeting handles in one world',
+  },
+  maxTargetingWork: {
+    byDefault: DEFAULT_WORLD_LIMITS.maxTargetingWork,
+    meaning: 'work on queued targeting requests in one tick',
   },
   maxRecordingBytes: { byDefault: 32 * MIB, meaning: "size of one world's recording" },
   maxEndedRecordings: { byDefault: 1000, meaning: 'recordings kept of worlds that have ended' },

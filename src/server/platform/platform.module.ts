@@ -10,6 +10,7 @@ import { Receipts } from './database/receipts.js';
 import { ProblemFilter } from './http/problem.filter.js';
 import { RequestHooks } from './http/request-hooks.js';
 import { RouteGuard } from './http/route.guard.js';
+import { Waits } from './http/waits.js';
 import { Lifetime } from './lifetime.js';
 import { Log } from './log.js';
 import { Backups } from './operations/backups.js';
@@ -48,6 +49,7 @@ export class PlatformModule {
         Backups,
         KeyStore,
         RequestHooks,
+        Waits,
         { provide: APP_GUARD, useClass: RouteGuard },
         { provide: APP_FILTER, useClass: ProblemFilter },
       ],

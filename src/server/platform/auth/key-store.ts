@@ -10,6 +10,7 @@ import { Database } from '../database/database.js';
 import { Receipts, type Idempotency } from '../database/receipts.js';
 import { Emitter } from '../../../engine/kernel/emitter.js';
 import { refusal } from '../errors.js';
+import { flagOf } from '../limits.js';
 import { Caller } from './caller.js';
 
 interface KeyRow extends Key {
@@ -79,6 +80,9 @@ export class KeyStore implements OnModuleInit {
         const detail = `This request already made ${earlier.answer}. If its secret was lost, delete it and make another.`;
         throw refusal('already_issued', detail, { id: earlier.answer });
       }
+      const limit = this.config.limits.maxKeys;
+      if (this.#rows.size >= limit)
+        throw refusal('too_large', `A server may have ${limit} keys (${flagOf('maxKeys')}). Delete one first.`);
       const secret = `gp_${randomBytes(32).toString('base64url')}`;
       const key = {
         id: `key-${randomBytes(8).toString('hex')}`,

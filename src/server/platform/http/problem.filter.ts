@@ -7,6 +7,7 @@ import { didYouMean } from '../../../engine/kernel/names.js';
 import type { Refusal } from '../../../engine/kernel/result.js';
 import { toProblem } from '../../../protocol/problems.js';
 import { ROUTE_GROUPS } from '../../../protocol/routes.js';
+import { worldRoutes } from '../../../protocol/worlds/worlds.js';
 import { Config } from '../config.js';
 import { flagOf } from '../limits.js';
 import { Log } from '../log.js';
@@ -56,8 +57,15 @@ export class ProblemFilter implements ExceptionFilter {
     if (error.getStatus() === 404) return { code: 'not_found', detail: describeMissingRoute(request) };
     if (error.getStatus() !== 413) return refuseInvalid([{ path: [], message: error.message }]).error;
     const detail = `The body is over the limit of ${this.config.limits.maxBodyBytes} bytes (${flagOf('maxBodyBytes')}).`;
-    return { code: 'too_large', detail };
+    return { code: 'too_large', detail: detail + cureForBody(request) };
   }
+}
+
+/** A snapshot is the one body that cannot be sent in parts. */
+function cureForBody({ method, routeOptions, headers }: FastifyRequest): string {
+  if (method !== 'POST' || routeOptions.url !== worldRoutes.createWorld.path) return '';
+  const size = headers['content-length'] ?? 'its size';
+  return ` To restore a snapshot this large, start the server with ${flagOf('maxBodyBytes')} set to ${size} or more.`;
 }
 
 function describeMissingRoute({ method, url }: FastifyRequest): string {

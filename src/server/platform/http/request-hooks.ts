@@ -7,6 +7,7 @@ import { Log } from '../log.js';
 import { Metrics } from '../operations/metrics.js';
 import type { AdmittedRequest } from './decorators.js';
 import { sendProblem } from './problem.filter.js';
+import { Waits } from './waits.js';
 
 /** What happens around every request, whether or not it has a route. */
 @Injectable()
@@ -16,6 +17,7 @@ export class RequestHooks {
     private readonly lifetime: Lifetime,
     private readonly metrics: Metrics,
     private readonly log: Log,
+    private readonly waits: Waits,
   ) {}
 
   install(fastify: FastifyInstance): void {
@@ -24,6 +26,10 @@ export class RequestHooks {
       if (foreign) sendProblem(reply, foreign.refusal);
       else if (this.lifetime.isStopping) sendProblem(reply, STOPPING);
       else done();
+    });
+    fastify.addHook('onSend', (_request, reply, _payload, done) => {
+      this.waits.leave(reply);
+      done();
     });
     fastify.addHook('onResponse', (request, reply, done) => {
       this.#record(request, reply);

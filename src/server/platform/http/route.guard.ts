@@ -7,6 +7,7 @@ import type { Caller } from '../auth/caller.js';
 import { Config } from '../config.js';
 import { readCall } from './call.js';
 import { ROUTE, type AdmittedRequest } from './decorators.js';
+import { Waits } from './waits.js';
 
 /**
  * Checks the key, the rate and the role, and only then parses. Nest's validation pipe is not used
@@ -18,6 +19,7 @@ export class RouteGuard implements CanActivate {
     private readonly reflector: Reflector,
     private readonly access: Access,
     private readonly config: Config,
+    private readonly waits: Waits,
   ) {}
 
   canActivate(context: ExecutionContext): boolean | Promise<boolean> {
@@ -36,6 +38,7 @@ export class RouteGuard implements CanActivate {
       if (caller.player) this.#confine(caller, request);
       const { maxJsonDepth } = this.config.limits;
       request.call = readCall(route, caller, request, http.getResponse<FastifyReply>(), maxJsonDepth);
+      this.waits.enter(request.call);
       return true;
     };
     return caller.player ? caller.player.confirmPresence().then(admit) : admit();

@@ -4,7 +4,9 @@ import type { Server, ServerOptions } from 'socket.io';
 import { toProblem } from '../../../protocol/problems.js';
 import { Access } from '../auth/access.js';
 import { Config } from '../config.js';
+import { refusal, type RefusalError } from '../errors.js';
 import { closeWithProblem } from '../http/problem.filter.js';
+import { flagOf, type Limits } from '../limits.js';
 import { Log } from '../log.js';
 import { cutOff, type Connection } from './connection.js';
 import { SocketMessages } from './socket-messages.js';
@@ -21,6 +23,15 @@ async function shakeHands(connection: Connection, access: Access): Promise<void>
   caller.player.allowance.spend(1);
   const { conn } = connection;
   if (conn.readyState !== 'closed') caller.player.allowance.connect((release) => conn.once('close', release));
+}
+
+/** Before the handshake, so that connections which never show a key count too. */
+function refuseCrowd(sockets: number, { maxSockets }: Limits): RefusalError | undefined {
+  if (sockets < maxSockets) return undefined;
+  return refusal(
+    'rate_limited',
+    `The server has its limit of ${maxSockets} sockets (${flagOf('maxSockets')}). Try again later.`,
+  );
 }
 
 /** Applies the server's limits and access rules to Socket.IO. Nest's guards do not run on a handshake. */
@@ -41,10 +52,11 @@ export class SocketAdapter extends IoAdapter {
       maxHttpBufferSize: config.limits.maxBodyBytes,
       cors: { origin: [...config.corsOrigins] },
       allowRequest: (request, answer) => {
-        const foreign = access.refuseForeign(request.headers);
+        const refused =
+          access.refuseForeign(request.headers) ?? refuseCrowd(server.engine.clientsCount, config.limits);
         // Engine.IO would answer a refused upgrade with 400.
-        if (foreign && request.headers.upgrade) closeWithProblem(request.socket, foreign.refusal);
-        else answer(foreign?.message, !foreign);
+        if (refused && request.headers.upgrade) closeWithProblem(request.socket, refused.refusal);
+        else answer(refused?.message, !refused);
       },
     };
     const server = super.createIOServer(port, { ...options, ...ours } as ServerOptions) as Server;
