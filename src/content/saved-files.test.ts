@@ -45,7 +45,9 @@ async function read(files: Files) {
   return {
     features: library.features.map(({ friendlyName, enabled }) => ({ friendlyName, enabled })),
     disabled: library.settings.disabledPlugins,
-    tags: library.tags().items.flatMap(({ name, comment, explicit }) => (explicit ? `${name} ${comment}` : [])),
+    tags: library
+      .tags()
+      .items.flatMap(({ name, comment, explicit }) => (explicit ? `${name} ${comment}` : [])),
     tables: sections.map((name) => library.definitions(name)?.map(({ definition }) => definition)),
     problems: library.warnings.map((each) => `warning ${formatDiagnostic(each)}`),
   };
@@ -60,9 +62,12 @@ function readEdited(names: RegExp, edit: Edit) {
 }
 
 const [ALL, JSON_FILES, CSV] = [/./, /\.(json|uplugin|uproject)$/, /\.csv$/];
-const cells = (separator: string, edit: (cell: string) => string = (cell) => cell) => (text: string) =>
-  text.replaceAll(/[^|\n]+/g, edit).replaceAll('|', separator);
-const rows = (edit: (lines: string[]) => string[]) => (text: string) => cells(',')(edit(text.trim().split('\n')).join('\n'));
+const cells =
+  (separator: string, edit: (cell: string) => string = (cell) => cell) =>
+  (text: string) =>
+    text.replaceAll(/[^|\n]+/g, edit).replaceAll('|', separator);
+const rows = (edit: (lines: string[]) => string[]) => (text: string) =>
+  cells(',')(edit(text.trim().split('\n')).join('\n'));
 const grouped = (mark: string) => (cell: string) => cell.replace(/^(\d)(\d{3})$/, `$1${mark}$2`);
 
 it('reads the clean files', async () => {
@@ -70,7 +75,10 @@ it('reads the clean files', async () => {
     features: [{ friendlyName: 'Café', enabled: false }],
     tags: ['Cpp', 'Csv', 'Ini', 'Json', 'Table', 'Yaml'].map((name) => `${name} Café`),
     tables: [
-      [{ file: { Café: { 1: -0.25, 2.5: 1500 }, Ice: { 1: 1, 2.5: 2 } } }, { file: { Café: { 1: -0.25, 2.5: 1500 } } }],
+      [
+        { file: { Café: { 1: -0.25, 2.5: 1500 }, Ice: { 1: 1, 2.5: 2 } } },
+        { file: { Café: { 1: -0.25, 2.5: 1500 } } },
+      ],
       [{ initialValues: [{ initial: 1500, min: -0.25, max: 2000 }] }, { initialValues: [{ initial: 1500 }] }],
       [{ file: { Café: { Gold: 1500, Weight: -0.25 } } }, { file: { Café: { Gold: 1500 } } }],
     ],
@@ -84,24 +92,43 @@ it.each<[string, RegExp, Edit]>([
   ['Windows-1252', ALL, (text) => iconv.encode(text, 'windows-1252')],
   ['CR alone, and the end mark of DOS', ALL, (text) => `${text.replaceAll('\n', '\r')}\u001A`],
   ['blank lines and spaces at the ends of lines', ALL, (text) => `\n${text.replaceAll('\n', '  \n\n')}`],
-  ['comments and trailing commas', JSON_FILES, (text) => `// mine\n${text.replaceAll(/(["\d}\]e])(\n *[}\]])/g, '$1, /* so */$2')}`],
+  [
+    'comments and trailing commas',
+    JSON_FILES,
+    (text) => `// mine\n${text.replaceAll(/(["\d}\]e])(\n *[}\]])/g, '$1, /* so */$2')}`,
+  ],
   ['no-break spaces from a web page', /\.yaml$/, (text) => text.replaceAll(' ', '\u00A0')],
   ['padded names', /s\.json$|Loot\.json$/, (text) => text.replace('"Name": "', '"Name": " ')],
   ['tabs and padding', CSV, cells('\t', (cell) => ` ${cell} `)],
   ['every cell quoted', CSV, cells(',', (cell) => `"${cell}"`)],
   ['commas for thousands', CSV, cells(',', (cell) => `"${grouped(',')(cell)}"`)],
-  ['decimal commas, and points for thousands', CSV, cells(';', (cell) => grouped('.')(cell.replace('.', ',')))],
-  ['decimal commas, and spaces for thousands', CSV, cells(';', (cell) => grouped('\u00A0')(cell.replace('.', ',')))],
+  [
+    'decimal commas, and points for thousands',
+    CSV,
+    cells(';', (cell) => grouped('.')(cell.replace('.', ','))),
+  ],
+  [
+    'decimal commas, and spaces for thousands',
+    CSV,
+    cells(';', (cell) => grouped('\u00A0')(cell.replace('.', ','))),
+  ],
   ['a true minus sign and wide digits', CSV, cells(',', (cell) => cell.replace(/^-0/, '\u2212０'))],
   ['a title that ends in a number', CSV, rows((lines) => ['Balance pass|2024', '||', ...lines])],
   ['the columns in another order', /Stats\.csv$/, (text) => text.replaceAll(/^([^,\n]+),(.*)$/gm, '$2,$1')],
-  ['empty columns and rows after the last', CSV, rows((lines) => [...lines.map((line) => `${line}||`), '|||'])],
+  [
+    'empty columns and rows after the last',
+    CSV,
+    rows((lines) => [...lines.map((line) => `${line}||`), '|||']),
+  ],
 ])('reads them the same with %s', async (_how, names, edit) => {
   expect(await readEdited(names, edit)).toEqual(await readEdited(ALL, (text) => text));
 });
 
 it("skips a spreadsheet's row of totals, and says so", async () => {
-  const { tables: found, problems } = await readEdited(/(Curves|Stats|Loot)\.csv$/, (text) => `${text}Total,3,4\n`);
+  const { tables: found, problems } = await readEdited(
+    /(Curves|Stats|Loot)\.csv$/,
+    (text) => `${text}Total,3,4\n`,
+  );
   expect(found).toEqual((await readEdited(ALL, (text) => text)).tables);
   expect(problems).toEqual(Array(3).fill(expect.stringMatching(/^warning .*\.csv:[34]: .*"Total".*skipped/)));
 });

@@ -19,10 +19,20 @@ const { formula } = fc.letrec<{ formula: string }>((tie) => {
     ),
   };
 });
-const piece = fc.constantFrom(...'( ) [ ] , ; . ?. ? : \' " \\ ~ ^ ** = e 0x 1 - this null vars source max constructor é 💥 \n \0'.split(' '), ' ');
+const piece = fc.constantFrom(
+  ...'( ) [ ] , ; . ?. ? : \' " \\ ~ ^ ** = e 0x 1 - this null vars source max constructor é 💥 \n \0'.split(
+    ' ',
+  ),
+  ' ',
+);
 const mistyped = fc
   .tuple(formula, fc.nat(), fc.nat(3), fc.array(piece, { maxLength: 3 }))
-  .map(([text, at, cut, pieces]) => text.split('').toSpliced(at % text.length, cut, ...pieces).join(''));
+  .map(([text, at, cut, pieces]) =>
+    text
+      .split('')
+      .toSpliced(at % text.length, cut, ...pieces)
+      .join(''),
+  );
 const soup = fc.array(piece, { minLength: 1, maxLength: 8 }).map((pieces) => pieces.join(''));
 const drawnOut = fc.tuple(soup, formula).map(([start, end]) => start.repeat(1900 / start.length) + end);
 
@@ -61,7 +71,10 @@ it.each([
 it('knows a decimal comma, and bounds nesting', () => {
   const nested = (depth: number) => `${'('.repeat(depth)}1${')'.repeat(depth)}`;
   expect(complaintAbout('1,5 * level')).toContain('not a comma');
-  expect([64, 65].map((depth) => complaintAbout(nested(depth)))).toEqual([undefined, expect.stringContaining('nest 64')]);
+  expect([64, 65].map((depth) => complaintAbout(nested(depth)))).toEqual([
+    undefined,
+    expect.stringContaining('nest 64'),
+  ]);
 });
 
 const expectFinite = (value: unknown) =>
@@ -77,14 +90,19 @@ it('lets no formula put a number that is not finite in a reply, an event or a wo
       curveTables: { Levels: { rows: { Up: { 0: -1e308, 10: 1e308 } }, interpolation: 'Cubic' } },
       effects: {
         Instant: { modifiers: [mod('Score', magnitude), mod('Damage', magnitude)] },
-        Lasting: { duration: 1, modifiers: [mod('Score', magnitude), mod('Score', magnitude, 'MultiplyCompound')] },
+        Lasting: {
+          duration: 1,
+          modifiers: [mod('Score', magnitude), mod('Score', magnitude, 'MultiplyCompound')],
+        },
         Timed: { duration: magnitude },
         Periodic: { duration: 1, period: 0.5, modifiers: [mod('Shield', magnitude)] },
       },
       abilities: {
         Scoring: { steps: [score(text)] },
         Waiting: { steps: [{ type: 'WaitDelay', seconds: magnitude }] },
-        Repeating: { steps: [{ type: 'Repeat', count: magnitude, steps: [{ type: 'WaitDelay', seconds: 1 }] }] },
+        Repeating: {
+          steps: [{ type: 'Repeat', count: magnitude, steps: [{ type: 'WaitDelay', seconds: 1 }] }],
+        },
       },
     });
     const tasks = [{ type: 'SelectActors' }, { type: 'SortByFormula', formula: text }];

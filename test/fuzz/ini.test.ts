@@ -15,7 +15,10 @@ const sound = fc.constantFrom(
   '+GameplayTagRedirects=(OldTagName="B",NewTagName="A")',
   '+GameplayTagTableList=/Game/Tags.Tags',
 );
-const piece = fc.constantFrom(...'( ) [ ] " \\ , ; # // = + - ! . a __proto__ é \t \0 \u2028 \uFEFF'.split(' '), ' ');
+const piece = fc.constantFrom(
+  ...'( ) [ ] " \\ , ; # // = + - ! . a __proto__ é \t \0 \u2028 \uFEFF'.split(' '),
+  ' ',
+);
 const pieces = fc.array(piece, { maxLength: 3 }).map((each) => each.join(''));
 // The longest repeat passes the bound on a line, where a pattern that backtracks would never finish.
 const line = fc

@@ -16,7 +16,12 @@ const NAMES: Readonly<Record<string, readonly unknown[]>> = {
   'controller playerState': ['hero-state', 'foe-state', 'foe'],
   'class actorClass': ['Hero', 'Hero', 'ArenaPlayer', 'Snowman', 'Wall', 'Pawn'],
   'component componentClass': ['SnowTrail', 'HeroInput'],
-  'tag tags any all none anyExact allExact setByCaller.key': ['Status.Stunned', 'Status', 'Event.Hit', 'Team.Red'],
+  'tag tags any all none anyExact allExact setByCaller.key': [
+    'Status.Stunned',
+    'Status',
+    'Event.Hit',
+    'Team.Red',
+  ],
   'attribute attributes.key': ['Health', 'Mana', 'Damage', 'MoveSpeed'],
   'state before reached': ['InitState.Spawned', 'InitState.GameplayReady', 'InitState.Equipped'],
   ability: ['Fireball', 'Snowball', 'Blizzard'],
@@ -33,10 +38,37 @@ const NAMES: Readonly<Record<string, readonly unknown[]>> = {
   'id handle agent player labels labels.key labels.value': WORDS,
 };
 
-const ODD_TEXT = ['', ' ', '__proto__', 'constructor', '\0', '\ud800', '💥', '..', '*', '{a,b', "'; --", 'x'.repeat(300)];
+const ODD_TEXT = [
+  '',
+  ' ',
+  '__proto__',
+  'constructor',
+  '\0',
+  '\ud800',
+  '💥',
+  '..',
+  '*',
+  '{a,b',
+  "'; --",
+  'x'.repeat(300),
+];
 const ODD_NUMBERS = [0, -1, 0.5, 5e-324, 1e-9, 1e9, -1e9, 2 ** 31, 2 ** 53, 1e308, -1e308];
-const ODD_TIMES = ['0000-01-01T00:00:00Z', '9999-12-31T23:59:59Z', '2026-02-30T00:00:00Z', '2016-12-31T23:59:60Z'];
-const ODD_VALUES = [null, true, [], {}, [null], [[]], { constructor: 1 }, JSON.parse('{"__proto__":{"a":1}}')];
+const ODD_TIMES = [
+  '0000-01-01T00:00:00Z',
+  '9999-12-31T23:59:59Z',
+  '2026-02-30T00:00:00Z',
+  '2016-12-31T23:59:60Z',
+];
+const ODD_VALUES = [
+  null,
+  true,
+  [],
+  {},
+  [null],
+  [[]],
+  { constructor: 1 },
+  JSON.parse('{"__proto__":{"a":1}}'),
+];
 
 /** Makes generated values name things that exist, and spoils some. */
 export class Inputs {
@@ -91,7 +123,11 @@ export class Inputs {
     const [key, inner] = entries[place]!;
     const deeper = [[key, this.spoil(inner)]];
     const others = [[], [[dice.pick(ODD_TEXT), inner]], [entries[place], [key.toUpperCase(), inner]]];
-    const changed: Json = entries.toSpliced(place, 1, ...((dice.chance(0.75) ? deeper : dice.pick(others)) as Json));
+    const changed: Json = entries.toSpliced(
+      place,
+      1,
+      ...((dice.chance(0.75) ? deeper : dice.pick(others)) as Json),
+    );
     return Array.isArray(value) ? changed.map(([, item]) => item) : Object.fromEntries(changed);
   }
 

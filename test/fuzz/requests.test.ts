@@ -23,7 +23,11 @@ const TIMEOUT_MS = 120_000 * SCALE;
 /** Two heroes with something to cancel, remove and aim. Gives a client that plays the first. */
 async function setUpWorld() {
   for (const { id } of (await server.read('/v1/worlds')).items) await server.delete(`/v1/worlds/${id}`);
-  const world = await createWorld(server, 'arena', { experience: 'SnowballFight', record: true, durable: dice.chance(0.3) });
+  const world = await createWorld(server, 'arena', {
+    experience: 'SnowballFight',
+    record: true,
+    durable: dice.chance(0.3),
+  });
   const heroes = ['hero', 'foe'].flatMap((id, team) => [
     { type: 'spawnActor', id: `${id}-state`, class: 'ArenaPlayer' },
     { type: 'spawnActor', id, class: 'Hero', playerState: `${id}-state`, team, location: { x: team * 200 } },
@@ -45,7 +49,8 @@ function bodyFor(document: ApiDocument, schema: Json, example?: Json): Json {
 }
 
 function urlFor({ path, parameters }: Json): string {
-  const encode = (value) => encodeURIComponent(String(dice.chance(0.04) ? inputs.spoil(value) : value).toWellFormed());
+  const encode = (value) =>
+    encodeURIComponent(String(dice.chance(0.04) ? inputs.spoil(value) : value).toWellFormed());
   const filled = path.replace(/([\w-]+)\/{(\w+)}/g, (_, collection, part) => {
     const made = ['id', 'handle'].includes(part) ? inputs.nameFor(collection) : undefined;
     // An empty segment would make it another route.
@@ -84,7 +89,8 @@ async function tryOut(chosen: Json[], rounds: number, setUp: () => Promise<Json>
   const unproven = new Set(chosen.map(({ operationId }) => operationId));
   for (let round = 0; round < rounds * SCALE; round += 1) {
     const [player, watcher] = [await setUp(), await server.connect()];
-    for (const stream of ['control', 'worlds/arena']) expect(await watcher.subscribe({ stream })).toMatchObject({ ok: true });
+    for (const stream of ['control', 'worlds/arena'])
+      expect(await watcher.subscribe({ stream })).toMatchObject({ ok: true });
     // Most of a round's requests should find the things that they name.
     const order = dice.shuffle([...chosen, ...chosen]).sort((a, b) => rankOf(a) - rankOf(b));
     for (const operation of order) {
@@ -92,11 +98,16 @@ async function tryOut(chosen: Json[], rounds: number, setUp: () => Promise<Json>
       const { schema, example } = requestBody?.content['application/json'] ?? {};
       const [url, body] = [urlFor(operation), schema && JSON.stringify(bodyFor(openApi, schema, example))];
       // The server is never told of a host that this test did not start.
-      for (const [origin] of body?.matchAll(/https?:[/\\]*[^/"]*/gi) ?? []) expect(origin.toLowerCase()).toBe(ownOrigin);
+      for (const [origin] of body?.matchAll(/https?:[/\\]*[^/"]*/gi) ?? [])
+        expect(origin.toLowerCase()).toBe(ownOrigin);
       const headers = dice.chance(0.1) ? { 'idempotency-key': `${round} ${dice.below(20)}` } : {};
       const reply = await (dice.chance(0.1) ? player : server).request(method, url, body, headers);
       const breach = breachIn(operation, reply);
-      if (breach) breaches.set(`${operationId}: ${breach}`, `${method} ${url} ${body?.slice(0, 900)} gave ${reply.text.slice(0, 900)}`);
+      if (breach)
+        breaches.set(
+          `${operationId}: ${breach}`,
+          `${method} ${url} ${body?.slice(0, 900)} gave ${reply.text.slice(0, 900)}`,
+        );
       if (reply.status < 300) unproven.delete(operationId);
       const made = reply.body?.handle ?? reply.body?.id;
       if (method === 'POST' && made) inputs.know(path.split('/').at(-1), made);
@@ -129,7 +140,8 @@ it('answers generated socket messages as the document says', { timeout: TIMEOUT_
       const payload = bodyFor(asyncApi, messages[name].payload);
       const reply = await dice.pick(sockets).ask(name, payload);
       const breach = asyncApi.check(messages[`${name}Acknowledgement`].payload, reply);
-      if (breach || JSON.stringify(reply).includes('"internal_error"')) breaches.push({ name, payload, reply, breach });
+      if (breach || JSON.stringify(reply).includes('"internal_error"'))
+        breaches.push({ name, payload, reply, breach });
       if (reply.ok) unproven.delete(name);
     }
     breaches.push(...breachesBeside(sockets.flatMap(({ events }) => events)));
@@ -152,5 +164,10 @@ it('answers all other generated requests as the document says', { timeout: TIMEO
       for (const { id } of (await server.read(`/v1/${kind}`)).items) await server.delete(`/v1/${kind}/${id}`);
     return player;
   };
-  await tryOut(operations.filter((each) => !isOfWorlds(each)), 8, setUp, host.origin);
+  await tryOut(
+    operations.filter((each) => !isOfWorlds(each)),
+    8,
+    setUp,
+    host.origin,
+  );
 });

@@ -21,9 +21,13 @@ const downloads = (limit: number, within: Offer, beyond: Offer) => ({
   refused: (server: TestServer) => detailOf(download(server, beyond(limit)), 'transition_failed'),
 });
 
-const zeros = (bytes: number, method?: number) => ({ entries: [{ name: 'a', contents: Buffer.alloc(bytes), method }] });
+const zeros = (bytes: number, method?: number) => ({
+  entries: [{ name: 'a', contents: Buffer.alloc(bytes), method }],
+});
 const files = (count: number) => ({ entries: times(count, (index) => ({ name: `f${index}`, method: 0 })) });
-const after = (delayMs: number) => ({ answer: (zip) => (response) => void setTimeout(() => response.end(zip), delayMs) });
+const after = (delayMs: number) => ({
+  answer: (zip) => (response) => void setTimeout(() => response.end(zip), delayMs),
+});
 const endless = (piece: Buffer, everyMs: number) => ({
   answer: () => (response) => {
     const timer = setInterval(() => response.write(piece), everyMs);
@@ -39,12 +43,32 @@ async function offerOf(server: TestServer) {
 export const BUNDLES: Group = {
   files: {},
   cases: {
-    maxBundleBytes: downloads(1_000_000, (limit) => zeros(limit - 500), () => zeros(100_000_000)),
+    maxBundleBytes: downloads(
+      1_000_000,
+      (limit) => zeros(limit - 500),
+      () => zeros(100_000_000),
+    ),
     // The descriptor, the feature's data and its folder make three.
-    maxBundleEntries: downloads(20, (limit) => files(limit - 3), () => files(2000)),
-    maxDownloadBytes: downloads(200_000, (limit) => zeros(limit - 1000, 0), () => endless(Buffer.alloc(100_000), 1)),
-    maxDownloadIdleSeconds: downloads(2, () => after(200), () => ({ answer: halfOf })),
-    maxDownloadSeconds: downloads(3, () => after(200), () => endless(Buffer.alloc(1), 20)),
+    maxBundleEntries: downloads(
+      20,
+      (limit) => files(limit - 3),
+      () => files(2000),
+    ),
+    maxDownloadBytes: downloads(
+      200_000,
+      (limit) => zeros(limit - 1000, 0),
+      () => endless(Buffer.alloc(100_000), 1),
+    ),
+    maxDownloadIdleSeconds: downloads(
+      2,
+      () => after(200),
+      () => ({ answer: halfOf }),
+    ),
+    maxDownloadSeconds: downloads(
+      3,
+      () => after(200),
+      () => endless(Buffer.alloc(1), 20),
+    ),
     maxBundles: {
       limit: 3,
       async within(server, limit) {

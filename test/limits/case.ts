@@ -10,7 +10,9 @@ type Attempt<Outcome> = (server: TestServer, limit: number) => Promise<Outcome>;
 /** `within` goes up to the limit, or near it, and must be served. Then one of the others goes far past it. */
 export type Case = { readonly limit: number; readonly within: Attempt<unknown> } & (
   | /** Gives the refusal's words, which must name the flag. */ { readonly refused: Attempt<string> }
-  | /** For a limit that refuses nothing: checks what gives way instead. */ { readonly shed: Attempt<unknown> }
+  | /** For a limit that refuses nothing: checks what gives way instead. */ {
+      readonly shed: Attempt<unknown>;
+    }
 );
 
 /** Limits that can all be low on one server. Their cases run in order. */
@@ -32,7 +34,11 @@ export function times<Value>(count: number, make: (index: number) => Value): Val
 }
 
 /** Sends many at once. Each must be taken or refused with the code, and at least one refused. */
-export async function flood(count: number, send: (index: number) => Promise<Reply>, code: ProblemCode = 'too_large'): Promise<string> {
+export async function flood(
+  count: number,
+  send: (index: number) => Promise<Reply>,
+  code: ProblemCode = 'too_large',
+): Promise<string> {
   const refusals = (await Promise.all(times(count, send))).filter(({ status }) => status >= 300);
   expect(refusals.length).toBeGreaterThan(0);
   return refusals.map((reply) => expectProblem(reply, code).detail)[0];

@@ -6,7 +6,8 @@ import { detailOf, flood, taken, times, type Group } from './case.js';
 
 const nested = (depth: number) => '{"a":'.repeat(depth) + '1' + '}'.repeat(depth);
 const register = (server: TestServer, name: string) => server.post(`/v1/features/${name}/register`);
-const failureOf = (name: string) => (server: TestServer) => detailOf(register(server, name), 'transition_failed');
+const failureOf = (name: string) => (server: TestServer) =>
+  detailOf(register(server, name), 'transition_failed');
 const laughs = times(12, (level) => `a${level + 1}: &a${level + 1} [${times(9, () => `*a${level}`).join()}]`);
 
 const viewer = async (server: TestServer) =>
@@ -35,14 +36,24 @@ export const INPUTS: Group = {
     maxJsonDepth: {
       limit: 8,
       within: async (server, limit) =>
-        expect(await detailOf(server.put('/v1/policy', nested(limit)), 'invalid_request')).toContain('Unknown field'),
+        expect(await detailOf(server.put('/v1/policy', nested(limit)), 'invalid_request')).toContain(
+          'Unknown field',
+        ),
       async refused(server) {
         expect(await failureOf('Deep')(server)).toContain('--max-json-depth');
         return detailOf(server.put('/v1/policy', nested(15_000)), 'invalid_request');
       },
     },
-    maxFileBytes: { limit: 5000, within: (server) => taken(register(server, 'Full')), refused: failureOf('Overfull') },
-    maxYamlAliases: { limit: 3, within: (server) => taken(register(server, 'Aliased')), refused: failureOf('Laughing') },
+    maxFileBytes: {
+      limit: 5000,
+      within: (server) => taken(register(server, 'Full')),
+      refused: failureOf('Overfull'),
+    },
+    maxYamlAliases: {
+      limit: 3,
+      within: (server) => taken(register(server, 'Aliased')),
+      refused: failureOf('Laughing'),
+    },
     maxRequestsPerSecond: {
       limit: 100,
       async within(server, limit) {
@@ -51,7 +62,9 @@ export const INPUTS: Group = {
       },
       async refused(server) {
         const socket = await (await viewer(server)).connect();
-        const replies = await Promise.all(times(3000, () => socket.ask('unsubscribe', { stream: 'control' })));
+        const replies = await Promise.all(
+          times(3000, () => socket.ask('unsubscribe', { stream: 'control' })),
+        );
         return replies.find(({ ok }) => !ok).error.detail;
       },
     },
@@ -69,11 +82,15 @@ export const INPUTS: Group = {
 const later = () => ({ at: inSeconds(3600) });
 const addKey = (server: TestServer) => server.post('/v1/keys', { name: 'k', role: 'viewer' });
 const pause = (server: TestServer, tag: number) => server.put(`/v1/features/F0/pausers/${tag}`);
-const schedule = (server: TestServer) => server.post('/v1/schedules', { targets: { F0: 'Active' }, ...later() });
+const schedule = (server: TestServer) =>
+  server.post('/v1/schedules', { targets: { F0: 'Active' }, ...later() });
 const rollOut = (server: TestServer, index: number) =>
   server.post('/v1/rollouts', { feature: `F${index + 1}`, waves: [{}], ...later() });
-const failing = (length: number) => ({ features: { F0: { state: 'ErrorLoading', error: { code: 'x', message: 'x'.repeat(length) } } } });
-const hasAgent = async (server: TestServer, id: string) => (await server.get(`/v1/agents/${id}`)).status === 200;
+const failing = (length: number) => ({
+  features: { F0: { state: 'ErrorLoading', error: { code: 'x', message: 'x'.repeat(length) } } },
+});
+const hasAgent = async (server: TestServer, id: string) =>
+  (await server.get(`/v1/agents/${id}`)).status === 200;
 
 export const CONTROL_PLANE: Group = {
   files: plugins(Object.fromEntries(times(20, (index) => [`F${index}`, {}]))),
@@ -107,11 +124,16 @@ export const CONTROL_PLANE: Group = {
       limit: 1500,
       within: (server) => report(server, 'a0', { ...failing(1000), ttlSeconds: 600 }),
       refused: (server) =>
-        detailOf(server.put('/v1/agents/a0', { features: Object.fromEntries(times(20_000, (index) => [`G${index}`, { state: 'Active' }])) })),
+        detailOf(
+          server.put('/v1/agents/a0', {
+            features: Object.fromEntries(times(20_000, (index) => [`G${index}`, { state: 'Active' }])),
+          }),
+        ),
     },
     maxAgents: {
       limit: 3,
-      within: (server, limit) => Promise.all(times(limit, (index) => report(server, `a${index}`, { ttlSeconds: 600 }))),
+      within: (server, limit) =>
+        Promise.all(times(limit, (index) => report(server, `a${index}`, { ttlSeconds: 600 }))),
       async refused(server, limit) {
         const detail = await flood(200, (index) => server.put(`/v1/agents/b${index}`, {}));
         expect((await server.read('/v1/agents')).items).toHaveLength(limit);

@@ -11,7 +11,8 @@ async function crowded(server: TestServer, actors: number) {
 }
 
 const newPlayer = async (server: TestServer) => playerOf(server, await crowded(server, 1), 'a0');
-const moves = (count: number) => times(count, () => ({ type: 'moveActor', actor: 'a0', direction: { x: 1 } }));
+const moves = (count: number) =>
+  times(count, () => ({ type: 'moveActor', actor: 'a0', direction: { x: 1 } }));
 const padded = async (server: TestServer, bytes: number) =>
   (await newPlayer(server)).world.post('/commands', '{"commands":[]}'.padEnd(bytes));
 
@@ -49,7 +50,11 @@ export const PLAYERS: Group = {
       },
       async refused(server) {
         const { client, world } = await newPlayer(server);
-        return flood(30, () => client.get(`/v1/events?stream=${world.stream}&types=none&wait=1`), 'rate_limited');
+        return flood(
+          30,
+          () => client.get(`/v1/events?stream=${world.stream}&types=none&wait=1`),
+          'rate_limited',
+        );
       },
     },
     maxQueuedBytes: {
@@ -59,7 +64,8 @@ export const PLAYERS: Group = {
     },
     maxHistoryEvents: {
       limit: 100,
-      within: async (server, limit) => expect((await (await crowded(server, limit - 5)).events())[0].seq).toBe(1),
+      within: async (server, limit) =>
+        expect((await (await crowded(server, limit - 5)).events())[0].seq).toBe(1),
       shed: async (server, limit) => expect(await (await crowded(server, 3000)).events()).toHaveLength(limit),
     },
   },
@@ -84,7 +90,9 @@ export const TRAFFIC: Group = {
       },
       async refused(server) {
         const [{ id }, socket] = [await crowded(server, 0), await server.connect()];
-        const replies = await Promise.all(times(500, (index) => socket.ask('commands', { world: id, commands: spawns(20, `b${index}-`) })));
+        const replies = await Promise.all(
+          times(500, (index) => socket.ask('commands', { world: id, commands: spawns(20, `b${index}-`) })),
+        );
         return replies.find(({ ok }) => !ok).error.detail;
       },
     },
@@ -95,7 +103,9 @@ export const TRAFFIC: Group = {
         const poll = () => server.get('/v1/events?types=none&wait=0.05');
         await taken(...times(limit, poll));
         for (const response of await streams(server, limit)) response.destroy();
-        await until(async () => (await Promise.all(times(limit, poll))).every(({ status }) => status === 200));
+        await until(async () =>
+          (await Promise.all(times(limit, poll))).every(({ status }) => status === 200),
+        );
         expect(statusesOf(await streams(server, limit))).toEqual(new Set([200]));
       },
       async refused(server) {

@@ -22,7 +22,10 @@ const counted = (limit: number, ...kinds: object[]) => {
   const fill = async (server: TestServer, count: number) => {
     const world = await fresh(server);
     await world.spawn('me');
-    return refusalsOf(world, kinds.flatMap((command) => times(count, () => command)));
+    return refusalsOf(
+      world,
+      kinds.flatMap((command) => times(count, () => command)),
+    );
   };
   return {
     limit,
@@ -45,7 +48,12 @@ async function eventsAfter(server: TestServer, type: string, commands: object[])
 }
 
 const searchedInATick = async (server: TestServer, count: number) =>
-  (await eventsAfter(server, 'targeting.completed', [...times(count, () => SEARCH), { type: 'step', seconds: 0.04 }])).length;
+  (
+    await eventsAfter(server, 'targeting.completed', [
+      ...times(count, () => SEARCH),
+      { type: 'step', seconds: 0.04 },
+    ])
+  ).length;
 
 const cutShort = (server: TestServer, ability: string) =>
   eventsAfter(server, 'world.limit-exceeded', [
@@ -95,7 +103,8 @@ export const WORLDS: Group = {
     },
     maxActors: {
       limit: 200,
-      within: async (server, limit) => expect(await refusalsOf(await fresh(server), spawns(limit))).toEqual([]),
+      within: async (server, limit) =>
+        expect(await refusalsOf(await fresh(server), spawns(limit))).toEqual([]),
       refused: async (server) => (await refusalsOf(await fresh(server), spawns(2000)))[0]!,
     },
     maxRegistrations: counted(
@@ -112,7 +121,8 @@ export const WORLDS: Group = {
     maxCommandWork: {
       limit: 100,
       within: async (server) => expect(await cutShort(server, 'Brief')).toEqual([]),
-      shed: async (server, limit) => expect(await cutShort(server, 'Endless')).toMatchObject([{ data: { limit } }]),
+      shed: async (server, limit) =>
+        expect(await cutShort(server, 'Endless')).toMatchObject([{ data: { limit } }]),
     },
     maxStepWork: {
       limit: 1000,
@@ -142,7 +152,10 @@ export const WORLDS: Group = {
       within: async (server) => taken((await fresh(server)).spawn('me')),
       async shed(server) {
         // Worlds share the thread, so its end takes with it one that did nothing, and is not stored.
-        const [quitter, neighbour] = [await fresh(server), await createWorld(server, 'next', { durable: false })];
+        const [quitter, neighbour] = [
+          await fresh(server),
+          await createWorld(server, 'next', { durable: false }),
+        ];
         await quitter.spawn('me', 'Quitter');
         await until(async () => (await neighbour.get()).status === 404);
       },

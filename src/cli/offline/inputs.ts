@@ -12,7 +12,10 @@ export function readInput(file: string, maxFileBytes: number): Result<string, Di
 }
 
 /** Problems name their files from the working folder, since the project is not what the user named. */
-export async function openProject(folder: string, limits: ContentLimits): Promise<Result<ProjectOnDisk, Diagnostic[]>> {
+export async function openProject(
+  folder: string,
+  limits: ContentLimits,
+): Promise<Result<ProjectOnDisk, Diagnostic[]>> {
   const locate = (each: Diagnostic): Diagnostic =>
     each.file === folder ? each : { ...each, file: join(folder, each.file) };
   const loaded = await loadProject(folder, limits);

@@ -26,7 +26,10 @@ export interface ReplayOptions extends Partial<ContentLimits> {
 export async function runReplay(file: string, options: ReplayOptions): Promise<Conclusion> {
   const recording = readRecording(file);
   if (!recording.ok) return wrongInput(recording.error);
-  const project = await openProject(options.project ?? SAMPLE_PROJECT, { ...DEFAULT_CONTENT_LIMITS, ...options });
+  const project = await openProject(options.project ?? SAMPLE_PROJECT, {
+    ...DEFAULT_CONTENT_LIMITS,
+    ...options,
+  });
   if (!project.ok) return wrongInput(project.error);
 
   const report = replay(recording.value, project.value);

@@ -36,7 +36,10 @@ export async function runCode(
   try {
     const additions = await Promise.race([importAndRun(importer, path, owner), timeout]);
     if (additions !== undefined) return succeed(additions);
-    const problem = errorOf('code_timeout', `The code has not finished within the limit of ${seconds} s (--hook-timeout-seconds).`);
+    const problem = errorOf(
+      'code_timeout',
+      `The code has not finished within the limit of ${seconds} s (--hook-timeout-seconds).`,
+    );
     return { ok: false, error: { ...problem, file: project.nameOf(path) } };
   } catch (thrown) {
     const place = await locateError(project, path, thrown);

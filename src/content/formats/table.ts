@@ -42,7 +42,12 @@ export function parseCsvTable(text: string, format: TableFormat): Result<Grid, L
     cells.some((cell) => cell !== '') &&
     // Exports that were joined, or printed in pages, repeat the header.
     !header.cells.every((cell, column) => cell === cells[column]);
-  return succeed({ separator: header.separator, header: header.cells, headerLine: header.line, rows: rows.filter(isData) });
+  return succeed({
+    separator: header.separator,
+    header: header.cells,
+    headerLine: header.line,
+    rows: rows.filter(isData),
+  });
 }
 
 /** A list of objects, as Unreal exports a data table. Rows may differ in their keys. */

@@ -4,7 +4,14 @@ import { tableFile } from '../kernel/markers.js';
 import { foldName } from '../kernel/names.js';
 import { jsonSchema, namedRecord } from '../kernel/schemas.js';
 import { TableNumbers } from '../kernel/table-numbers.js';
-import { isNameHeading, nameColumnOf, namedRowsOf, type TableFormat, type TableReport, type TableRow } from '../kernel/table.js';
+import {
+  isNameHeading,
+  nameColumnOf,
+  namedRowsOf,
+  type TableFormat,
+  type TableReport,
+  type TableRow,
+} from '../kernel/table.js';
 
 export type Rows = Readonly<Record<string, unknown>>;
 
@@ -25,7 +32,8 @@ const rowTableFormat: TableFormat<Rows> = {
     if (repeated !== undefined)
       report(errorOf('duplicate_name', `The column ${quote(repeated)} is given twice.`), headerLine);
     const named = namedRowsOf(table, report);
-    const rows = separator === undefined ? named : typeCells(named, new TableNumbers(table), nameColumn, report);
+    const rows =
+      separator === undefined ? named : typeCells(named, new TableNumbers(table), nameColumn, report);
     return Object.fromEntries(
       rows.map(({ name, line, cells }) => {
         if (cells.slice(header.length).some((cell) => cell !== undefined)) {

@@ -39,7 +39,9 @@ export const curveTableFormat: TableFormat<CurveRows> = {
     }
     const curves = namedRowsOf(table, report).map(({ name, line, cells }) => {
       const complain = (problem: Problem): void => report(problem, line);
-      const values = cells.map((cell, column) => (unused.has(column) ? undefined : numbers.require(cell, complain)));
+      const values = cells.map((cell, column) =>
+        unused.has(column) ? undefined : numbers.require(cell, complain),
+      );
       return [name, pointsOf(values, keys, complain)] as const;
     });
     return Object.fromEntries(curves.filter(([, points]) => Object.keys(points).length > 0));

@@ -26,7 +26,10 @@ export function compileFormula(text: string, names: FormulaNames): Formula {
 }
 
 class Compiler {
-  constructor(private readonly text: string, private readonly names: FormulaNames) {}
+  constructor(
+    private readonly text: string,
+    private readonly names: FormulaNames,
+  ) {}
 
   compile(expression: jsep.Expression): Formula {
     const node = expression as jsep.CoreExpression;
@@ -85,7 +88,8 @@ class Compiler {
       return (scope) => scope.variable(field);
     }
     if (owner !== 'source' && owner !== 'target') {
-      refuseAt(object,
+      refuseAt(
+        object,
         `Only source, target and vars have fields, and "${owner}" has none.${didYouMean(owner, ['source', 'target', 'vars'])}`,
       );
     }
@@ -97,7 +101,9 @@ class Compiler {
     const [left, right] = [this.compile(node.left), this.compile(node.right)];
     if (node.operator === '&&') return (scope) => Number(Boolean(left(scope) && right(scope)));
     if (node.operator === '||') return (scope) => Number(Boolean(left(scope) || right(scope)));
-    const operate = BINARY_OPERATORS.get(node.operator) ?? refuseOperator(this.text.lastIndexOf(node.operator, startOf(node.right) - 1), node.operator);
+    const operate =
+      BINARY_OPERATORS.get(node.operator) ??
+      refuseOperator(this.text.lastIndexOf(node.operator, startOf(node.right) - 1), node.operator);
     return (scope) => operate(left(scope), right(scope));
   }
 
@@ -112,7 +118,8 @@ class Compiler {
 
   #callGame(name: string, call: jsep.CallExpression): Formula {
     if (!GAME_FUNCTIONS.includes(name))
-      refuseAt(call,
+      refuseAt(
+        call,
         `There is no function "${name}".${didYouMean(name, [...MATH_FUNCTIONS.keys(), ...GAME_FUNCTIONS])}`,
       );
     if (name === 'random') {
@@ -152,13 +159,15 @@ function textOf(node: jsep.Expression | undefined, user: string): string {
 function requireCount(name: string, call: jsep.CallExpression, least: number, most: number): void {
   const given = call.arguments;
   if (given.length >= least && given.length <= most) return;
-  refuseAt(call,
+  refuseAt(
+    call,
     `${name} takes ${least === most ? least : `${least} to ${most}`} arguments, and has ${given.length}.`,
   );
 }
 
 function refuseOperator(index: number, operator: string): never {
-  return refuseAt(index,
+  return refuseAt(
+    index,
     `There is no operator ${operator}.${['^', '**'].includes(operator) ? ' Use pow(a, b).' : ''}`,
   );
 }

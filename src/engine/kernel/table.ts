@@ -55,7 +55,8 @@ export function namedRowsOf(
     const name = typeof cell === 'string' ? cell.trim() : '';
     const skip = (problem: Problem): [] => report(problem, row.line) ?? [];
     if (name === '') return skip(errorOf('invalid_table', 'This row has no name.'));
-    if (seen.has(foldName(name))) return skip(errorOf('duplicate_name', `The row ${quote(name)} is given twice.`));
+    if (seen.has(foldName(name)))
+      return skip(errorOf('duplicate_name', `The row ${quote(name)} is given twice.`));
     if (separator !== undefined && index > 0 && index === rows.length - 1 && TOTAL.test(name)) {
       const message = `The last row, ${quote(name)}, is taken for a spreadsheet's totals, and is skipped. To keep it, move it up.`;
       return skip(warningOf('total_row', message));

@@ -82,7 +82,10 @@ export class KeyStore implements OnModuleInit {
       }
       const limit = this.config.limits.maxKeys;
       if (this.#rows.size >= limit)
-        throw refusal('too_large', `A server may have ${limit} keys (${flagOf('maxKeys')}). Delete one first.`);
+        throw refusal(
+          'too_large',
+          `A server may have ${limit} keys (${flagOf('maxKeys')}). Delete one first.`,
+        );
       const secret = `gp_${randomBytes(32).toString('base64url')}`;
       const key = {
         id: `key-${randomBytes(8).toString('hex')}`,
