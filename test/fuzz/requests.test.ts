@@ -159,7 +159,8 @@ it('answers all other generated requests as the document says', { timeout: TIMEO
   inputs.know('url', bundle.url);
   inputs.know('sha256', bundle.sha256);
   const setUp = async () => {
-    await server.put('/v1/policy?wait=0', { bundleOrigins: [host.origin] });
+    const { body } = await server.put('/v1/policy?wait=0', { bundleOrigins: [host.origin] });
+    expect(body.bundleOrigins).toEqual([host.origin]);
     for (const kind of ['schedules', 'agents'])
       for (const { id } of (await server.read(`/v1/${kind}`)).items) await server.delete(`/v1/${kind}/${id}`);
     return player;

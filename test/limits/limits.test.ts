@@ -1,7 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { flagOf, LIMITS, type LimitName } from '../../src/server/platform/limits.js';
-import { sharedServer } from '../support/server.js';
+import { sharedServer, type TestServer } from '../support/server.js';
 import { BUNDLES } from './bundles.js';
+import type { Case } from './case.js';
 import { CONTROL_PLANE, INPUTS } from './control-plane.js';
 import { PLAYERS, TRAFFIC } from './traffic.js';
 import { WORLDS } from './worlds.js';
@@ -10,6 +11,11 @@ const GROUPS = { INPUTS, CONTROL_PLANE, BUNDLES, WORLDS, PLAYERS, TRAFFIC };
 /** For each thread. A server that kept what it should refuse would die of it. */
 const HEAP_MEGABYTES = 160;
 const TIMEOUT_MS = 30_000;
+
+async function goBeyond(server: TestServer, flag: string, each: Case) {
+  if ('shed' in each) await each.shed(server, each.limit);
+  else expect(await each.refused(server, each.limit)).toContain(flag);
+}
 
 it('has a case for every limit', () => {
   const covered = Object.values(GROUPS).flatMap(({ cases }) => Object.keys(cases));
@@ -27,8 +33,7 @@ describe.each(Object.entries(GROUPS))('%s', (_name, { files, cases }) => {
 
   it.each(flagged)('%s holds', { timeout: TIMEOUT_MS }, async (flag, each) => {
     await each.within(server, each.limit);
-    if ('refused' in each) expect(await each.refused(server, each.limit)).toContain(flag);
-    else await each.shed(server, each.limit);
+    await goBeyond(server, flag, each);
     expect((await server.get('/readyz')).status).toBe(200);
   });
 });
