@@ -92,9 +92,21 @@ const failing = (length: number) => ({
 const hasAgent = async (server: TestServer, id: string) =>
   (await server.get(`/v1/agents/${id}`)).status === 200;
 
+async function changesKeptOf(server: TestServer, count: number): Promise<number> {
+  for (let index = 0; index < count; index += 1)
+    await taken(server.post(`/v1/features/F19/${index % 2 === 0 ? 'load' : 'unload'}`));
+  return (await server.read('/v1/changes?feature=F19')).items.length;
+}
+
 export const CONTROL_PLANE: Group = {
   files: plugins(Object.fromEntries(times(20, (index) => [`F${index}`, {}]))),
   cases: {
+    maxChanges: {
+      limit: 6,
+      within: async (server, limit) => expect(await changesKeptOf(server, limit)).toBe(limit),
+      // Pruning leaves a little slack, so that it need not run at each change.
+      shed: async (server, limit) => expect(await changesKeptOf(server, 30)).toBeLessThanOrEqual(limit + 1),
+    },
     maxKeys: {
       limit: 3,
       within: (server, limit) => taken(...times(limit, () => addKey(server))),
