@@ -1,7 +1,6 @@
 /** The format of a recording: all that a world was told, in order, and what it did each time. */
 import * as z from 'zod';
 import type { Situation } from '../actions/situation.js';
-import { DEFAULT_WORLD_LIMITS } from '../kernel/default-limits.js';
 import { isList, isPlainObject } from '../kernel/plain-data.js';
 import { LONGEST_SECONDS, toMicroseconds } from '../kernel/time.js';
 import { contentStampSchema } from './content-stamp.js';
@@ -31,9 +30,9 @@ const stepFields = {
 export const worldLimitsSchema = z.object({
   maxCommandWork: z.int().min(1),
   maxStepWork: z.int().min(1),
-  maxRegistrations: z.int().min(1).default(DEFAULT_WORLD_LIMITS.maxRegistrations),
-  maxTargetingHandles: z.int().min(1).default(DEFAULT_WORLD_LIMITS.maxTargetingHandles),
-  maxTargetingWork: z.int().min(1).default(DEFAULT_WORLD_LIMITS.maxTargetingWork),
+  maxRegistrations: z.int().min(1).exactOptional(),
+  maxTargetingHandles: z.int().min(1).exactOptional(),
+  maxTargetingWork: z.int().min(1).exactOptional(),
 });
 
 const pausedAfter = z

@@ -1,4 +1,5 @@
 import { isTask, type Task } from '../kernel/command.js';
+import { DEFAULT_WORLD_LIMITS } from '../kernel/default-limits.js';
 import { parseRequest } from '../kernel/issues.js';
 import type { WorldHost } from '../kernel/kernel.js';
 import { isPlainObject } from '../kernel/plain-data.js';
@@ -147,7 +148,7 @@ class Replayer {
 
   #load({ snapshot, limits }: Extract<RecordedStep, { kind: 'load' }>): void {
     const host: WorldHost = {
-      limits,
+      limits: { ...DEFAULT_WORLD_LIMITS, ...limits },
       onEvent: (event) => this.#witness.seeEvent(event),
       vetoActor: (count) =>
         count >= (this.#actorLimit?.count ?? Infinity) ? this.#actorLimit?.detail : undefined,
