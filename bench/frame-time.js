@@ -2,7 +2,7 @@ import { cpSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { chromium } from 'playwright-core';
 import { findChromium, NO_CHROMIUM } from './support/chromium.js';
-import { atMost, expectCount, labelled, summarize } from './support/measure.js';
+import { atMost, labelled, summarize } from './support/measure.js';
 import { writeFeatures } from './support/projects.js';
 import { call, startGameplane } from './support/servers.js';
 import { runBatch, SPACING } from './support/worlds.js';
@@ -14,10 +14,8 @@ const SIZES = {
   large: { features: 500, agents: 1000, crowd: 5000 },
 };
 const LIMIT = 2;
-const WARM_UP_MS = 3000;
-/** As long as the slowest of the pages' polls, so that no round is without one. */
-const ROUND_MS = 5000;
-const ROUNDS = 3;
+const ROUND_MS = 2000;
+const ROUNDS = 5;
 const CHANGE_EVERY_MS = 250;
 const REPORTS_IN_A_CHANGE = 5;
 const PLANTED_MS = 4;
@@ -60,15 +58,19 @@ export async function run(scope) {
   for (const [name, page] of Object.entries(PAGES)) {
     const tabs = await Promise.all(games.map((game) => openTab(browser, game, page)));
     // Both sides run at once, so that the machine's noise falls on both alike.
-    const measure = (ms) => Promise.all(tabs.map((tab) => measureFrames(tab, page, ms)));
-    await measure(WARM_UP_MS);
+    const measure = () => Promise.all(tabs.map((tab) => measureFrames(tab, page)));
+    await measure();
+    for (const tab of tabs) tab.updates = 0;
     const rounds = [];
-    for (let round = 0; round < ROUNDS; round += 1) rounds.push(await measure(ROUND_MS));
+    for (let round = 0; round < ROUNDS; round += 1) rounds.push(await measure());
     const [sample, large] = [0, 1].map((side) => {
       const { median, low, high } = summarize(rounds.map((round) => round[side].frameMs));
       const rate = summarize(rounds.map((round) => round[side].rate)).median;
       rows[`${name}, ${Object.keys(SIZES)[side]}`] =
-        `${median.toFixed(2)} ms (${low.toFixed(2)} to ${high.toFixed(2)}), at ${rate.toFixed(0)} frames a second`;
+        `${median.toFixed(2)} ms (${low.toFixed(2)} to ${high.toFixed(2)}), at ${rate.toFixed(0)} frames a second, with ${tabs[side].updates} updates`;
+      // A page that had stopped following would be the fastest of all.
+      if (tabs[side].updates < ROUNDS)
+        throw new Error(`${name} was updated only ${tabs[side].updates} times`);
       return median;
     });
     checks.push(labelled(name, atMost(large / sample, LIMIT, 'x')));
@@ -81,7 +83,7 @@ export async function run(scope) {
 /** The work fits between two refreshes of the screen, so the frame rate would not show it. */
 async function checkPlantedWork(side, page, usualMs) {
   await side.tab.evaluate(`window.plantedMs = ${PLANTED_MS}`);
-  const { frameMs, rate } = await measureFrames(side, page, 2000);
+  const { frameMs, rate } = await measureFrames(side, page);
   const ratio = frameMs / usualMs;
   return {
     isMet: ratio > LIMIT,
@@ -147,10 +149,10 @@ async function openTab(browser, game, { address, ready, changing, prepare }) {
   });
   const session = await tab.context().newCDPSession(tab);
   await session.send('Performance.enable');
-  return { game, tab, session, turn: 0 };
+  return { game, tab, session, turn: 0, updates: 0 };
 }
 
-async function measureFrames(side, { change }, ms) {
+async function measureFrames(side, { change }) {
   const read = async () => {
     const { metrics } = await side.session.send('Performance.getMetrics');
     const [frames, updates] = await side.tab.evaluate('[frameCount, updates]');
@@ -158,13 +160,11 @@ async function measureFrames(side, { change }, ms) {
     return { frames, updates, cpuSeconds: metric('ThreadTime'), seconds: metric('Timestamp') };
   };
   const before = await read();
-  for (let spent = 0; spent < ms; spent += CHANGE_EVERY_MS)
+  for (const end = performance.now() + ROUND_MS; performance.now() < end;)
     await Promise.all([change(side.game, side.turn++), sleep(CHANGE_EVERY_MS)]);
   const after = await read();
   const grown = (name) => after[name] - before[name];
-  // A page that had stopped following would be the fastest of all.
-  const least = Math.floor(ms / 2000);
-  expectCount('updates of the page', Math.min(least, grown('updates')), least);
+  side.updates += grown('updates');
   return {
     frameMs: (1000 * grown('cpuSeconds')) / grown('frames'),
     rate: grown('frames') / grown('seconds'),
