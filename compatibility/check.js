@@ -44,7 +44,7 @@ const breaks = findBreaks(readJson('compatibility/baseline.json'), tree);
 for (const line of breaks.slice(0, MOST_BREAKS_SHOWN)) console.error(line);
 
 if (breaks.length > 0 && !process.argv.includes('--breaking')) {
-  console.error(`\n${breaks.length} changes would break released programs. See docs/compatibility.md.`);
+  console.error(`\nChanges that would break released programs: ${breaks.length}. See docs/compatibility.md.`);
   process.exitCode = 1;
 } else if (process.argv.includes('--renew')) {
   writeFileSync(pathOf('compatibility/baseline.json'), format(tree));
