@@ -1,9 +1,17 @@
 // Runs every benchmark, or those named as arguments. Exits 1 if one misses its target.
+import { writeFileSync } from 'node:fs';
 import { cpus } from 'node:os';
+import { peerChecks, peerTable } from './support/peer-table.js';
 import { Scope } from './support/scope.js';
 
-// Each is a file in this folder whose `run(scope)` returns { title, rows, checks }.
+// Each is a file in this folder whose `run(scope)` returns { title, rows, checks }, or { skipped }.
 const BENCHMARKS = [
+  'change-latency', // a change's way to 500 subscribers, beside etcd
+  'change-rate', // durable changes a second, beside etcd
+  'command-latency', // a command's way to 500 players, beside Colyseus
+  'event-rate', // events delivered a second, beside bare ws
+  'requests', // a read and a command, beside an empty Nest route
+  'durable-batches', // batched commands with and without the disk
   'fan-out', // a change's way to its subscribers
   'start-up', // growth with the number of features
   'idle-memory', // a server at rest
@@ -23,6 +31,7 @@ const BENCHMARKS = [
   'frame-time', // the console's pages on a large game against the sample
   'bundle-size', // the SDK in a browser, with and without prediction
 ];
+const RESULTS = new URL('./results.json', import.meta.url);
 
 const asked = process.argv.slice(2);
 const unknown = asked.filter((name) => !BENCHMARKS.includes(name));
@@ -31,12 +40,21 @@ if (unknown.length > 0) {
   process.exit(2);
 }
 
-console.log(`Node ${process.version} on ${process.platform}, ${cpus().length} x ${cpus()[0]?.model}`);
+const machine = `Node ${process.version} on ${process.platform}, ${cpus().length} x ${cpus()[0]?.model}`;
+const benchmarks = [];
+console.log(machine);
 for (const name of asked.length > 0 ? asked : BENCHMARKS) {
   const { run } = await import(`./${name}.js`);
-  const { title, rows, checks } = await Scope.around(run);
-  console.log(`\n${name}: ${title}`);
-  for (const [label, figure] of Object.entries(rows)) console.log(`  ${label.padEnd(18)}${figure}`);
-  for (const { isMet, text } of checks) console.log(`  ${(isMet ? 'met' : 'MISSED').padEnd(18)}${text}`);
+  const result = await Scope.around(run);
+  const { title, skipped, rows = {}, checks = [] } = result;
+  console.log(`\n${name}: ${skipped ? `SKIPPED. ${skipped}` : title}`);
+  for (const [label, figure] of Object.entries(rows)) console.log(`  ${label.padEnd(17)} ${figure}`);
+  for (const { isMet, text } of checks) console.log(`  ${(isMet ? 'met' : 'MISSED').padEnd(17)} ${text}`);
   if (checks.some(({ isMet }) => !isMet)) process.exitCode = 1;
+  benchmarks.push({ name, ...result });
+  writeFileSync(RESULTS, `${JSON.stringify({ machine, benchmarks }, null, 2)}\n`);
 }
+
+const besidePeers = peerChecks(benchmarks);
+if (besidePeers.length > 0) console.log(`\n${peerTable(besidePeers)}`);
+console.log('\nThe figures are also in bench/results.json.');

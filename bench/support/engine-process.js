@@ -8,7 +8,10 @@ const SIDE = new URL('./engine-side.js', import.meta.url);
  * That gives the function which takes one sample, and this gives a function that calls it there.
  */
 export async function startSide(scope, url, argument) {
-  const child = fork(SIDE, [url, JSON.stringify(argument)], { execArgv: ['--expose-gc'] });
+  const child = fork(SIDE, [url, JSON.stringify(argument)], {
+    execPath: scope.node,
+    execArgv: ['--expose-gc'],
+  });
   const exited = once(child, 'exit');
   scope.defer(() => {
     child.kill('SIGKILL');

@@ -4,6 +4,8 @@ import { join } from 'node:path';
 
 /** Owns one benchmark's processes, sockets and folders, so that none is left to disturb the next. */
 export class Scope {
+  /** The Node that runs its processes. */
+  node = process.execPath;
   #cleanUps = [];
 
   static async around(work) {

@@ -10,15 +10,18 @@ import { inTime } from './measure.js';
 
 const MAIN = new URL('../../dist/src/cli/main.js', import.meta.url);
 const READY_POLL_MS = 10;
+const KEPT_LOG_CHARACTERS = 4000;
 
 /** Runs a script in its own process until the scope ends, and returns the first URL that it prints. */
 export async function startProcess(scope, script, args, nodeArgs = []) {
   const env = Object.entries(process.env).filter(([name]) => !name.startsWith('GAMEPLANE_'));
-  const child = spawn(process.execPath, [...nodeArgs, fileURLToPath(script), ...args], {
+  const child = spawn(scope.node, [...nodeArgs, fileURLToPath(script), ...args], {
     env: Object.fromEntries(env),
   });
   const closed = once(child, 'close');
-  const errors = text(child.stderr);
+  // Only the end is kept, since a server logs each write.
+  let errors = '';
+  child.stderr.on('data', (chunk) => (errors = (errors + chunk).slice(-KEPT_LOG_CHARACTERS)));
   scope.defer(() => {
     child.kill('SIGKILL');
     return closed;
@@ -28,7 +31,7 @@ export async function startProcess(scope, script, args, nodeArgs = []) {
       const url = /http:\S+/.exec(line)?.[0];
       if (url) resolve(url);
     });
-    void errors.then((output) => reject(new Error(`${script} exited:\n${output}`)));
+    void closed.then(() => reject(new Error(`${script} exited:\n${errors}`)));
   });
   return inTime(announced, `Starting ${script}`);
 }

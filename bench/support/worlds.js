@@ -48,3 +48,23 @@ export async function expectTrail(world, id, isExpected) {
   if (components.some(({ name }) => name === 'SnowTrail') !== isExpected)
     throw new Error(`${id} ${isExpected ? 'lacks' : 'still has'} its SnowTrail`);
 }
+
+/** Makes a realtime world with the sample's player states `player-0` and up, and returns its URL. */
+export async function makeArena(server, players, settings = {}) {
+  const { id } = JSON.parse(await call('POST', `${server}/v1/worlds`, settings));
+  const world = `${server}/v1/worlds/${id}`;
+  await runBatch(
+    world,
+    Array.from({ length: players }, (_, index) => ({
+      type: 'spawnActor',
+      id: `player-${index}`,
+      class: 'ArenaPlayer',
+    })),
+  );
+  return world;
+}
+
+/** A command that makes one `attribute.changed`, unless the shield already has that value. */
+export function setShield(player, base) {
+  return { type: 'setAttribute', actor: `player-${player}`, attribute: 'Shield', base };
+}
