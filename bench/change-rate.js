@@ -20,7 +20,9 @@ export async function run(scope) {
   return {
     title: `durable changes from ${WRITERS} writers, each with a feature or key of its own`,
     rows: { [`etcd ${version}`]: describe(etcd, 'a second'), gameplane: describe(gameplane, 'a second') },
-    checks: [beside('etcd', 'Durable changes a second', 1, atLeast(gameplane.median / etcd.median, 0.5, 'x'))],
+    checks: [
+      beside('etcd', 'Durable changes a second', 1, atLeast(gameplane.median / etcd.median, 0.5, 'x')),
+    ],
   };
 }
 

@@ -21,7 +21,9 @@ export async function run(scope) {
   return {
     title: `events delivered to ${SUBSCRIBERS} subscribers, in batches of ${EVENTS_IN_A_BATCH}`,
     rows: { 'bare ws': describe(ws, 'a second'), gameplane: describe(gameplane, 'a second') },
-    checks: [beside('bare ws', 'Events delivered a second', 1, atLeast(gameplane.median / ws.median, 0.8, 'x'))],
+    checks: [
+      beside('bare ws', 'Events delivered a second', 1, atLeast(gameplane.median / ws.median, 0.8, 'x')),
+    ],
   };
 }
 

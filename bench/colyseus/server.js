@@ -26,5 +26,8 @@ class ArenaRoom extends Room {
 }
 
 const transport = new WebSocketTransport();
-await defineServer({ greet: false, transport, rooms: { arena: defineRoom(ArenaRoom) } }).listen(0, '127.0.0.1');
+await defineServer({ greet: false, transport, rooms: { arena: defineRoom(ArenaRoom) } }).listen(
+  0,
+  '127.0.0.1',
+);
 console.log(`http://127.0.0.1:${transport.server.address().port}`);

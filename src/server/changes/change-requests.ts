@@ -10,6 +10,7 @@ import { TargetStore } from '../features/target-store.js';
 import { refusal, unwrap } from '../platform/errors.js';
 import type { Call } from '../platform/http/call.js';
 import { ChangePlanner } from './change-planner.js';
+import { ChangeQueue } from './change-queue.js';
 import { ChangeStore } from './change-store.js';
 import { ChangeWriter, type TargetEdit } from './change-writer.js';
 
@@ -28,6 +29,7 @@ export class ChangeRequests {
     private readonly changes: ChangeStore,
     private readonly planner: ChangePlanner,
     private readonly writer: ChangeWriter,
+    private readonly queue: ChangeQueue,
   ) {}
 
   create(call: CreateCall): Promise<ChangeOutcome | Plan> {
@@ -52,9 +54,7 @@ export class ChangeRequests {
     };
     if (call.query.dryRun) return { plan: this.runner.machines.preview(statesOf(check().targets)) };
 
-    const { answer: change } = await this.controlLog.write(call.idempotency, () =>
-      this.writer.record(check()),
-    );
+    const change = await this.queue.write(call.idempotency, () => this.writer.record(check()));
     const features = Object.keys(change.after);
     await this.steering.settlingOf(features)(call.query.wait);
     const results = features

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { areSameTarget, type Target, type TargetRequest } from '../../engine/features/target-request.js';
 import type { Change } from '../../protocol/changes.js';
 import type { ControlEvent } from '../../protocol/control-events.js';
-import type { ControlEdit, ControlWrite } from '../events/control-log.js';
+import type { ControlWrite } from '../events/control-log.js';
 import { FeatureSteering } from '../features/feature-steering.js';
 import { TargetStore, type StoredTarget } from '../features/target-store.js';
 import { ChangeStore } from './change-store.js';
@@ -16,6 +16,11 @@ export interface TargetEdit {
   readonly reverts?: string | undefined;
 }
 
+export interface TargetWrite<Answer> extends ControlWrite<Answer> {
+  /** The targets that it stores. */
+  readonly rows: readonly StoredTarget[];
+}
+
 /** The one way to move a target: the targets, their change and its events, as a single write. */
 @Injectable()
 export class ChangeWriter {
@@ -26,13 +31,13 @@ export class ChangeWriter {
   ) {}
 
   /** Stores a change only if a target moves, and lists only those that do. */
-  prepare(edit: TargetEdit): ControlWrite<Change | undefined> {
+  prepare(edit: TargetEdit): TargetWrite<Change | undefined> {
     const moved = this.#movedBy(edit);
     return moved.size > 0 ? this.record(edit, moved) : { ...this.#retarget(edit, 0), answer: undefined };
   }
 
   /** Stores a change that lists all of `listed`, moved or not. */
-  record(edit: TargetEdit, listed = edit.targets): ControlWrite<Change> {
+  record(edit: TargetEdit, listed = edit.targets): TargetWrite<Change> {
     const { by, reason = null, reverts } = edit;
     const id = this.changes.takeId();
     const change: Change = {
@@ -48,9 +53,10 @@ export class ChangeWriter {
       type: 'feature.target-changed',
       data: { feature, from: this.targets.targetOf(feature), to, ...(scope && { scope }), by, reason },
     }));
-    const { store, apply } = this.#retarget(edit, id);
+    const { rows, store, apply } = this.#retarget(edit, id);
     return {
       answer: change,
+      rows,
       events: [...moves, { type: 'change.stored', data: change }],
       store: async (transaction) => {
         await store?.(transaction);
@@ -73,7 +79,7 @@ export class ChangeWriter {
     return new Map([...targets].filter(([feature, to]) => !areSameTarget(this.targets.get(feature), to)));
   }
 
-  #retarget(edit: TargetEdit, revision: number): ControlEdit {
+  #retarget(edit: TargetEdit, revision: number): Omit<TargetWrite<never>, 'answer'> {
     const moved = this.#movedBy(edit);
     const rows: StoredTarget[] = Array.from(moved, ([feature, to]) => ({ feature, ...to, revision }));
     // A target that was asked for stops following the descriptor, even if it did not move.
@@ -83,6 +89,7 @@ export class ChangeWriter {
     }
     const asked = edit.requests.map(({ feature }) => feature);
     return {
+      rows,
       ...(rows.length > 0 && { store: (transaction) => this.targets.store(transaction, rows) }),
       apply: () => {
         this.targets.remember(rows);

@@ -3,6 +3,7 @@ import { EventsModule } from '../events/events.module.js';
 import { FeaturesModule } from '../features/features.module.js';
 import { Arrivals } from './arrivals.js';
 import { ChangePlanner } from './change-planner.js';
+import { ChangeQueue } from './change-queue.js';
 import { ChangeRequests } from './change-requests.js';
 import { ChangeStore } from './change-store.js';
 import { ChangeWriter } from './change-writer.js';
@@ -13,7 +14,7 @@ import { TargetsController } from './targets.controller.js';
 @Module({
   imports: [EventsModule, FeaturesModule],
   controllers: [TargetsController, ChangesController],
-  providers: [ChangeStore, ChangeWriter, Arrivals, StateRequests, ChangePlanner, ChangeRequests],
+  providers: [ChangeStore, ChangeWriter, ChangeQueue, Arrivals, StateRequests, ChangePlanner, ChangeRequests],
   exports: [ChangePlanner, ChangeWriter],
 })
 export class ChangesModule {}

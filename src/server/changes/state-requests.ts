@@ -13,7 +13,8 @@ import { checkIfMatch } from '../platform/http/etag.js';
 import type { Progress } from '../platform/settling.js';
 import { Arrivals } from './arrivals.js';
 import { ChangePlanner } from './change-planner.js';
-import { ChangeWriter } from './change-writer.js';
+import { ChangeQueue } from './change-queue.js';
+import { ChangeWriter, type TargetWrite } from './change-writer.js';
 
 /** What a route wants of a feature's target. */
 export type Wish = Pick<TargetRequest, 'bound' | 'state' | 'scope'> | 'cancel';
@@ -40,6 +41,7 @@ export class StateRequests {
     private readonly runner: FeatureRunner,
     private readonly planner: ChangePlanner,
     private readonly writer: ChangeWriter,
+    private readonly queue: ChangeQueue,
     private readonly arrivals: Arrivals,
   ) {}
 
@@ -54,14 +56,17 @@ export class StateRequests {
     const releaseBrake =
       wish === 'cancel' ? this.runner.update((machines) => machines.brake(name)) : undefined;
     let checked: CheckedRequest | undefined;
+    const check = (): TargetWrite<null> => {
+      checked = this.#check(call, wish);
+      if (!checked) return { answer: null, rows: [] };
+      const { request, targets } = checked;
+      const edit = { requests: [request], targets, by: call.caller.name, reason: call.body.reason };
+      return { ...this.writer.prepare(edit), answer: null };
+    };
     try {
-      await this.controlLog.write(call.idempotency, () => {
-        checked = this.#check(call, wish);
-        if (!checked) return { answer: null };
-        const { request, targets } = checked;
-        const edit = { requests: [request], targets, by: call.caller.name, reason: call.body.reason };
-        return { ...this.writer.prepare(edit), answer: null };
-      });
+      // A cancel asks where the machine is, so it cannot share a commit.
+      if (wish === 'cancel') await this.controlLog.write(call.idempotency, check);
+      else await this.queue.write(call.idempotency, check);
     } finally {
       if (releaseBrake) this.runner.update(releaseBrake);
     }

@@ -1,19 +1,21 @@
 import { Controller } from '@nestjs/common';
-import type { Feature } from '../../protocol/features.js';
 import { targetRoutes as routes, type Plan } from '../../protocol/targets.js';
+import { FeatureViews } from '../features/feature-views.js';
 import type { Call } from '../platform/http/call.js';
 import { Incoming, Serves } from '../platform/http/decorators.js';
-import { etagOf } from '../platform/http/etag.js';
 import { answerProgress } from '../platform/settling.js';
 import { StateRequests, type StateRequest, type Wish } from './state-requests.js';
 
 type RaiseCall = Call<typeof routes.register>;
 type LowerCall = Call<typeof routes.deactivate>;
-type Answer = Promise<Feature | Plan>;
+type Answer = Promise<string | Plan>;
 
 @Controller()
 export class TargetsController {
-  constructor(private readonly requests: StateRequests) {}
+  constructor(
+    private readonly requests: StateRequests,
+    private readonly views: FeatureViews,
+  ) {}
 
   @Serves(routes.setTargetState)
   set(@Incoming() call: Call<typeof routes.setTargetState>): Answer {
@@ -68,8 +70,6 @@ export class TargetsController {
 
   async #ask(call: Omit<RaiseCall, 'body'> & StateRequest, wish: Wish): Answer {
     if (call.query.dryRun) return this.requests.rehearse(call, wish);
-    const { feature, revision } = answerProgress(call.reply, await this.requests.perform(call, wish));
-    call.reply.header('etag', etagOf(revision));
-    return feature;
+    return this.views.answer(call.reply, answerProgress(call.reply, await this.requests.perform(call, wish)));
   }
 }

@@ -2,7 +2,7 @@ import type { ControlEvent } from '../../protocol/control-events.js';
 import type { Commit, Database, Store } from '../platform/database/database.js';
 import type { Idempotency, Receipts } from '../platform/database/receipts.js';
 import type { Lifetime } from '../platform/lifetime.js';
-import { controlEventEntity, pruneControlEvents, toKeptEvent, type EventRow } from './control-store.js';
+import { controlEventEntity, pruneControlEvents, StoredEvent, type EventRow } from './control-store.js';
 import type { EventHistory } from './event-history.js';
 import type { Exact } from './event-streams.js';
 
@@ -38,7 +38,7 @@ export function together(...edits: readonly ControlEdit[]): ControlEdit {
 /** Says what it has to store, if anything, when a commit begins. */
 export type Rider = () => Omit<ControlEdit, 'events'> | undefined;
 
-type UnnumberedRow = Omit<EventRow, 'seq'>;
+type UnnumberedRow = Omit<EventRow, 'seq'> & { readonly feature: unknown };
 
 /** The control stream's writer. An event is stored with what it reports, and published only after the commit. */
 export class ControlLog {
@@ -146,9 +146,12 @@ export class ControlLog {
   async #append(commit: Commit, { events = [], store, apply }: ControlEdit): Promise<void> {
     const { head, tail } = this.history;
     const carried = this.#unstored.length;
-    const rows = [...this.#unstored, ...events.map(toRow)].map((row, index) => ({
-      ...row,
+    const rows = [...this.#unstored, ...events.map(toRow)].map(({ type, at, data, feature }, index) => ({
       seq: head + index + 1,
+      type,
+      at,
+      data,
+      feature,
     }));
     if (rows.length === 0 && !store) return;
     // The newest row always stays, because it holds the stream's position.
@@ -161,11 +164,16 @@ export class ControlLog {
     });
     if (prunes) this.#prunedThrough = pruneThrough;
     this.#unstored.splice(0, carried);
-    if (rows.length > 0) this.history.append(rows.map(toKeptEvent));
+    if (rows.length > 0) this.history.append(rows.map((row) => new StoredEvent(row, row.feature)));
     apply?.();
   }
 }
 
 function toRow({ type, data }: ControlEvent): UnnumberedRow {
-  return { type, at: new Date().toISOString(), data: JSON.stringify(data) };
+  return {
+    type,
+    at: new Date().toISOString(),
+    data: JSON.stringify(data),
+    feature: 'feature' in data ? data.feature : null,
+  };
 }

@@ -34,10 +34,25 @@ export const controlEpochEntity = new EntitySchema<Epoch & { ordinal: number }>(
   },
 });
 
-/** Goes through the stored text, so that a live subscriber and one after a restart get the same event. */
-export function toKeptEvent({ seq, type, at, data }: EventRow): KeptEvent {
-  const event = { seq, type, at, data: JSON.parse(data) as StreamEvent['data'] };
-  return { event, type, feature: event.data.feature, bytes: data.length + ENVELOPE_BYTES };
+/** It stays the stored text until it is read, so a live subscriber and one after a restart get the same event. */
+export class StoredEvent implements KeptEvent {
+  constructor(
+    private readonly row: EventRow,
+    readonly feature: unknown = (JSON.parse(row.data) as StreamEvent['data']).feature,
+  ) {}
+
+  get type(): string {
+    return this.row.type;
+  }
+
+  get bytes(): number {
+    return this.row.data.length + ENVELOPE_BYTES;
+  }
+
+  get event(): StreamEvent {
+    const { seq, type, at, data } = this.row;
+    return { seq, type, at, data: JSON.parse(data) as StreamEvent['data'] };
+  }
 }
 
 /** Reads the stored history, and records a new epoch at its head. */
@@ -62,7 +77,7 @@ export async function openControlHistory(database: Database, limits: HistoryLimi
     await transaction.delete(controlEpochEntity, { ordinal: LessThan(epochs[0]?.ordinal ?? 0) });
   });
   const history = new EventHistory(epochs, tail, limits);
-  history.append(rows.map(toKeptEvent));
+  history.append(rows.map((row) => new StoredEvent(row)));
   return history;
 }
 

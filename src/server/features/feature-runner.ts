@@ -18,6 +18,7 @@ export class FeatureRunner {
   readonly progressed = new Emitter();
   readonly #machines = new FeatureMachines();
   #finished: { feature: string; failure: Failure | undefined }[] = [];
+  #isInOneGo = false;
 
   constructor(
     private readonly lifetime: Lifetime,
@@ -36,8 +37,19 @@ export class FeatureRunner {
   update<Value>(change: (machines: FeatureMachines) => Value): Value {
     const value = change(this.#machines);
     if (this.lifetime.isRunning) for (const step of this.#machines.advance()) this.#take(step);
-    this.progressed.emit();
+    if (!this.#isInOneGo) this.progressed.emit();
     return value;
+  }
+
+  /** Makes many updates, and reports progress once. */
+  inOneGo(updates: () => void): void {
+    this.#isInOneGo = true;
+    try {
+      updates();
+    } finally {
+      this.#isInOneGo = false;
+      this.progressed.emit();
+    }
   }
 
   #take(step: StateChange): void {

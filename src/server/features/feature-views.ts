@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
 import { formatDiagnostic } from '../../content/diagnostics.js';
 import { ContentLibrary } from '../../content/library.js';
 import type { FeaturePlugin } from '../../content/types.js';
@@ -8,8 +9,11 @@ import type { Feature } from '../../protocol/features.js';
 import type { Page, PageQuery } from '../../protocol/queries.js';
 import { ControlLog } from '../events/control-log.js';
 import { EventStreams } from '../events/event-streams.js';
+import { etagOf } from '../platform/http/etag.js';
+import { asJson } from '../platform/http/json-reply.js';
 import { Metrics } from '../platform/operations/metrics.js';
 import { paginate } from '../platform/paging.js';
+import { ActionLists } from './action-lists.js';
 import { Ceilings } from './ceilings.js';
 import { FeatureCatalog } from './feature-catalog.js';
 import { FeatureRunner } from './feature-runner.js';
@@ -32,6 +36,7 @@ export class FeatureViews {
     private readonly library: ContentLibrary,
     private readonly controlLog: ControlLog,
     private readonly catalog: FeatureCatalog,
+    private readonly actions: ActionLists,
     private readonly targets: TargetStore,
     private readonly pausers: Pausers,
     private readonly ceilings: Ceilings,
@@ -58,6 +63,13 @@ export class FeatureViews {
   get(nameOrUrl: string): FeatureVersion {
     const plugin = this.catalog.require(nameOrUrl);
     return { feature: this.#describe(plugin), revision: this.targets.revisionOf(plugin.name) };
+  }
+
+  /** One feature as a reply, with its ETag. */
+  answer(reply: FastifyReply, { feature, revision }: FeatureVersion): string {
+    reply.header('etag', etagOf(revision));
+    const rest = JSON.stringify({ ...feature, actions: undefined });
+    return asJson(reply, `${rest.slice(0, -1)},"actions":${this.actions.jsonOf(feature.actions)}}`);
   }
 
   async list(
@@ -95,7 +107,7 @@ export class FeatureViews {
         compareNames(a.name, b.name),
       ),
       pausers: this.pausers.of(name).pausers,
-      actions: this.library.actionsOf(name).map(({ type, params }) => ({ type, ...params })),
+      actions: this.actions.of(name),
       metadata: this.catalog.metadataOf(plugin),
       scope: this.targets.get(name).scope,
       killSwitch: this.killSwitches.of(name) ?? null,

@@ -1,9 +1,8 @@
 import { Controller } from '@nestjs/common';
-import { featureRoutes as routes, type Feature, type Pauser } from '../../protocol/features.js';
+import { featureRoutes as routes, type Pauser } from '../../protocol/features.js';
 import type { ReplyOf } from '../../protocol/route.js';
 import type { Call } from '../platform/http/call.js';
 import { Incoming, Serves } from '../platform/http/decorators.js';
-import { etagOf } from '../platform/http/etag.js';
 import { FeatureViews } from './feature-views.js';
 import { featuresToCsv } from './features-csv.js';
 import { Pausers } from './pausers.js';
@@ -28,10 +27,8 @@ export class FeaturesController {
   }
 
   @Serves(routes.getFeature)
-  get(@Incoming() { params, reply }: Call<typeof routes.getFeature>): Feature {
-    const { feature, revision } = this.views.get(params.name);
-    reply.header('etag', etagOf(revision));
-    return feature;
+  get(@Incoming() { params, reply }: Call<typeof routes.getFeature>): string {
+    return this.views.answer(reply, this.views.get(params.name));
   }
 
   @Serves(routes.putPauser)

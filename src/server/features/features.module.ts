@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import { EventsModule } from '../events/events.module.js';
 import { PoliciesModule } from '../policies/policies.module.js';
+import { ActionLists } from './action-lists.js';
 import { Ceilings } from './ceilings.js';
 import { FeatureCatalog } from './feature-catalog.js';
 import { FeatureRunner } from './feature-runner.js';
@@ -19,6 +20,7 @@ import { WorldHolds } from './world-holds.js';
 
 const shared = [
   FeatureCatalog,
+  ActionLists,
   TargetStore,
   WorldHolds,
   Pausers,

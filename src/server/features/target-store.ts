@@ -29,6 +29,7 @@ export const targetEntity = new EntitySchema<Omit<StoredTarget, 'scope'> & { sco
 @Injectable()
 export class TargetStore implements OnModuleInit {
   readonly #stored = new Map<string, StoredTarget>();
+  readonly #assumed = new Map<string, StoredTarget>();
 
   constructor(
     private readonly database: Database,
@@ -41,11 +42,11 @@ export class TargetStore implements OnModuleInit {
   }
 
   isStored(name: string): boolean {
-    return this.#stored.has(foldName(name));
+    return this.#find(name) !== undefined;
   }
 
   targetOf(name: string): DestinationState {
-    const stored = this.#stored.get(foldName(name));
+    const stored = this.#find(name);
     if (stored) return stored.targetState;
     const { enabled, initialState, bundle } = this.catalog.require(name);
     if (bundle) return 'StatusKnown';
@@ -53,11 +54,11 @@ export class TargetStore implements OnModuleInit {
   }
 
   get(name: string): Target {
-    return { targetState: this.targetOf(name), scope: this.#stored.get(foldName(name))?.scope ?? null };
+    return { targetState: this.targetOf(name), scope: this.#find(name)?.scope ?? null };
   }
 
   revisionOf(name: string): number {
-    return this.#stored.get(foldName(name))?.revision ?? 0;
+    return this.#find(name)?.revision ?? 0;
   }
 
   store(transaction: Transaction, targets: readonly StoredTarget[]): Promise<void> {
@@ -79,5 +80,19 @@ export class TargetStore implements OnModuleInit {
   /** For targets that have been committed. */
   remember(targets: readonly StoredTarget[]): void {
     for (const target of targets) this.#stored.set(foldName(target.feature), target);
+  }
+
+  /** Shows targets as stored, to the checks that share their commit. They must be dropped in the same turn. */
+  assume(targets: readonly StoredTarget[]): void {
+    for (const target of targets) this.#assumed.set(foldName(target.feature), target);
+  }
+
+  dropAssumptions(): void {
+    this.#assumed.clear();
+  }
+
+  #find(name: string): StoredTarget | undefined {
+    const key = foldName(name);
+    return this.#assumed.get(key) ?? this.#stored.get(key);
   }
 }

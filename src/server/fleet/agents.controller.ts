@@ -1,10 +1,10 @@
 import { Controller } from '@nestjs/common';
-import type { FastifyReply } from 'fastify';
 import { anyOf } from '../../engine/kernel/emitter.js';
 import { fleetRoutes as routes, type AgentView, type Landing } from '../../protocol/fleet.js';
 import type { Page } from '../../protocol/queries.js';
 import type { Call } from '../platform/http/call.js';
 import { Incoming, Serves } from '../platform/http/decorators.js';
+import { asJson } from '../platform/http/json-reply.js';
 import { Lifetime } from '../platform/lifetime.js';
 import { Agents } from './agents.js';
 import { Desires, type Answer } from './desires.js';
@@ -25,7 +25,7 @@ export class AgentsController {
   async put(@Incoming() call: Call<typeof routes.putAgent>): Promise<string> {
     return asJson(
       call.reply,
-      this.desires.answerFor(await this.agents.report(call.params.id, call.body, call)),
+      this.desires.answerFor(await this.agents.report(call.params.id, call.body, call)).text,
     );
   }
 
@@ -37,7 +37,7 @@ export class AgentsController {
     };
     const changes = anyOf({ listen: (wake) => this.followers.listen(params.id, wake) }, caller.revoked);
     await this.lifetime.waitFor(() => answer().desired.version !== query.version, changes, query.wait);
-    return asJson(reply, answer());
+    return asJson(reply, answer().text);
   }
 
   @Serves(routes.listAgents)
@@ -59,9 +59,4 @@ export class AgentsController {
   landing(@Incoming() call: Call<typeof routes.getLanding>): Promise<Landing> {
     return this.landings.read(call);
   }
-}
-
-function asJson(reply: FastifyReply, { text }: Answer): string {
-  reply.type('application/json; charset=utf-8');
-  return text;
 }

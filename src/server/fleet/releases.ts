@@ -1,13 +1,12 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
-import { ContentLibrary } from '../../content/library.js';
 import type { FeaturePlugin } from '../../content/types.js';
 import { FeatureGraph } from '../../engine/features/graph.js';
 import { higherOf, isAbove, lowerOf, type DestinationState } from '../../engine/features/states.js';
 import { resolveStates, type FleetFeature } from '../../engine/fleet/fleet-plan.js';
 import { Emitter } from '../../engine/kernel/emitter.js';
 import { foldName } from '../../engine/kernel/names.js';
-import type { Desired } from '../../protocol/fleet.js';
 import { ControlLog, together, type Rider } from '../events/control-log.js';
+import { ActionLists, NO_ACTIONS, type Actions } from '../features/action-lists.js';
 import { Ceilings } from '../features/ceilings.js';
 import { FeatureCatalog } from '../features/feature-catalog.js';
 import { FeatureRunner } from '../features/feature-runner.js';
@@ -18,8 +17,6 @@ import { Lifetime } from '../platform/lifetime.js';
 
 export const releaseEntity = documentEntity('fleet_releases');
 
-type Actions = Desired['actions'][string];
-
 export interface ReleasedFeature extends FleetFeature {
   readonly actions: Actions;
 }
@@ -28,7 +25,6 @@ export interface ReleasedFeature extends FleetFeature {
 type Release = Pick<ReleasedFeature, 'released' | 'targetState' | 'dependencies' | 'actions'>;
 
 const RELEASE_FIELDS = ['released', 'targetState', 'dependencies', 'actions'] as const;
-const NO_ACTIONS: Actions = [];
 
 /**
  * How far this server's machines have got with each feature since it was last lowered. Agents are told no
@@ -39,12 +35,11 @@ export class Releases implements OnModuleInit {
   /** Targets, denials, machines or releases may have moved. */
   readonly stirred = new Emitter();
   readonly #table = new DocumentTable<Release>(releaseEntity);
-  readonly #actions = new WeakMap<object, Actions>();
 
   constructor(
     private readonly lifetime: Lifetime,
     private readonly database: Database,
-    private readonly library: ContentLibrary,
+    private readonly actions: ActionLists,
     private readonly controlLog: ControlLog,
     private readonly catalog: FeatureCatalog,
     private readonly targets: TargetStore,
@@ -100,7 +95,7 @@ export class Releases implements OnModuleInit {
       const earlier = stored?.released ?? 'StatusKnown';
       const { secured } = this.runner.machines.status(name);
       const released = lowerOf(this.#hasArrived(name, wanted) ? higherOf(earlier, secured) : earlier, wanted);
-      const actions = isAbove(secured, 'Installed') ? this.#actionsOf(name) : (stored?.actions ?? NO_ACTIONS);
+      const actions = isAbove(secured, 'Installed') ? this.actions.of(name) : (stored?.actions ?? NO_ACTIONS);
       return { ...feature, released, actions };
     });
   }
@@ -135,16 +130,5 @@ export class Releases implements OnModuleInit {
       ceiling: this.ceilings.forAgents(name),
       released: 'Active',
     };
-  }
-
-  /** The same list until its files are read again. */
-  #actionsOf(feature: string): Actions {
-    const { definitions } = this.library.contentOf(feature);
-    if (!definitions) return NO_ACTIONS;
-    const actions =
-      this.#actions.get(definitions) ??
-      this.library.actionsOf(feature).map(({ type, params }) => ({ type, ...params }));
-    this.#actions.set(definitions, actions);
-    return actions;
   }
 }

@@ -3,6 +3,7 @@ import type { FastifyReply } from 'fastify';
 import type { OperationRoute } from '../../protocol/worlds/operation-route.js';
 import type { Call } from '../platform/http/call.js';
 import { Incoming, Serves } from '../platform/http/decorators.js';
+import { asJson } from '../platform/http/json-reply.js';
 import { WorldDoor } from './world-door.js';
 
 /** A world's answer is JSON already, and goes out as it is. */
@@ -11,8 +12,7 @@ export async function sendJson(
   answering: Promise<string | undefined>,
 ): Promise<string | undefined> {
   const json = await answering;
-  if (json !== undefined) reply.type('application/json; charset=utf-8');
-  return json;
+  return json === undefined ? undefined : asJson(reply, json);
 }
 
 /** A controller for routes that each are one command or query, and so need no code of their own. */

@@ -18,6 +18,8 @@ export class Access {
   /** Set by the module that makes player tokens. It throws for one that is no good, and gives nothing for other text. */
   findPlayer: (secret: string) => Caller | undefined = () => undefined;
   #local = localCaller();
+  /** Spares nearly every request the parsing of its Host. */
+  #lastLoopbackHost: string | undefined;
   readonly #isOnLoopback: boolean;
 
   constructor(
@@ -49,7 +51,7 @@ export class Access {
 
   /** Keeps a web page from driving an open server, directly or through a name that it points at loopback. */
   refuseForeign({ host = '', origin }: IncomingHttpHeaders): RefusalError | undefined {
-    if (!this.isOpen) return undefined;
+    if (!this.isOpen || (host === this.#lastLoopbackHost && origin === undefined)) return undefined;
     const own = parseUrl(`http://${host}`);
     if (!own || !isLoopback(own.hostname)) {
       return refusal(
@@ -57,6 +59,7 @@ export class Access {
         'A server with no key answers only to a loopback Host. Set GAMEPLANE_ADMIN_KEY to use other names.',
       );
     }
+    this.#lastLoopbackHost = host;
     if (origin === undefined || this.config.corsOrigins.includes(origin)) return undefined;
     const page = parseUrl(origin);
     if (page && isLoopback(page.hostname) && page.port === own.port) return undefined;

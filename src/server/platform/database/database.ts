@@ -68,7 +68,9 @@ export class Database {
     const runner = this.connections.writer.createQueryRunner();
     try {
       await runner.query('BEGIN');
-      await store(new Transaction(runner));
+      const transaction = new Transaction(runner);
+      await store(transaction);
+      await transaction.finish();
       await runner.query('COMMIT');
     } catch (error) {
       await runner.query('ROLLBACK').catch(() => undefined);

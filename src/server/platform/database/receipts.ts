@@ -1,5 +1,5 @@
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
-import { EntitySchema, LessThan } from 'typeorm';
+import { EntitySchema, In, LessThan } from 'typeorm';
 import { refusal } from '../errors.js';
 import { Log } from '../log.js';
 import { integerColumn, primary, textColumn } from './columns.js';
@@ -63,19 +63,27 @@ export class Receipts implements OnModuleInit, OnModuleDestroy {
   }
 
   async find<Answer>(idempotency: Idempotency | undefined): Promise<{ answer: Answer } | undefined> {
-    if (!idempotency) return undefined;
-    const { credential, key, fingerprint } = idempotency;
-    const receipt =
-      this.#inMemory.get(keyOf(idempotency)) ??
-      (await this.database.read(receiptEntity).findOneBy({ credential, key }));
-    if (!receipt || receipt.expiresAtMs <= Date.now()) return undefined;
-    if (receipt.fingerprint !== fingerprint) {
-      throw refusal(
-        'idempotency_conflict',
-        `The idempotency key "${key}" was used for another request. Give each request its own.`,
-      );
-    }
-    return JSON.parse(receipt.answer) as { answer: Answer };
+    return idempotency && ((await this.lookUp([idempotency]))(idempotency) as { answer: Answer } | undefined);
+  }
+
+  /** Reads many at once. The function that it gives finds one of them, or refuses a key that was used otherwise. */
+  async lookUp(
+    wanted: readonly Idempotency[],
+  ): Promise<(one: Idempotency) => { answer: unknown } | undefined> {
+    const remembered = wanted.flatMap((each) => this.#inMemory.get(keyOf(each)) ?? []);
+    const stored = await this.#read(wanted.filter((each) => !this.#inMemory.has(keyOf(each))));
+    const found = new Map([...stored, ...remembered].map((row) => [keyOf(row), row]));
+    return (idempotency) => {
+      const receipt = found.get(keyOf(idempotency));
+      if (!receipt || receipt.expiresAtMs <= Date.now()) return undefined;
+      if (receipt.fingerprint !== idempotency.fingerprint) {
+        throw refusal(
+          'idempotency_conflict',
+          `The idempotency key "${idempotency.key}" was used for another request. Give each request its own.`,
+        );
+      }
+      return JSON.parse(receipt.answer) as { answer: unknown };
+    };
   }
 
   async keep(transaction: Transaction, idempotency: Idempotency | undefined, answer: unknown): Promise<void> {
@@ -96,6 +104,15 @@ export class Receipts implements OnModuleInit, OnModuleDestroy {
       if (this.#bytesInMemory <= MOST_BYTES_IN_MEMORY * 0.9) return;
       this.#forget(oldest);
     }
+  }
+
+  /** It may also find one caller's key under another's credential, which does no harm. */
+  async #read(wanted: readonly Idempotency[]): Promise<ReceiptRow[]> {
+    if (wanted.length === 0) return [];
+    return this.database.read(receiptEntity).findBy({
+      credential: In([...new Set(wanted.map(({ credential }) => credential))]),
+      key: In(wanted.map(({ key }) => key)),
+    });
   }
 
   #forget(key: string): void {

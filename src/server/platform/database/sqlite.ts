@@ -14,6 +14,9 @@ const IDLE_LOG_BYTES = 64 * 1024 * 1024;
 /** This byte of a file's header is 1 until the file has had a write-ahead log. */
 const LOG_MODE_OFFSET = 18;
 
+/** TypeORM would turn on the driver's tracing, which prints every statement's values just in case. */
+const QUIET_DRIVER = { verbose: () => sqlite3 };
+
 export interface Connections {
   readonly writer: DataSource;
   /** A second connection, so that a read never sees or joins a transaction in progress. */
@@ -26,7 +29,7 @@ export async function openSqlite(file: string, entities: EntitySchema[]): Promis
   const open = async (database: string, flags?: number): Promise<DataSource> => {
     const source = new DataSource({
       type: 'sqlite',
-      driver: sqlite3,
+      driver: QUIET_DRIVER,
       database,
       flags,
       entities,

@@ -3,34 +3,53 @@ import type { EntitySchema, FindOptionsWhere, ObjectLiteral, QueryRunner } from 
 // Both databases allow at least 32,766 parameters in a statement.
 const MOST_PARAMETERS = 8000;
 
+interface Gathered {
+  readonly replaces: boolean;
+  readonly rows: ObjectLiteral[];
+}
+
 /**
- * The writes of one transaction. Rows go in many to a statement, since the driver's cost is per statement,
- * and past TypeORM's query builder, whose cost is per value.
+ * The writes of one transaction. Each table's rows are gathered and go in many to a statement, since the
+ * driver's cost is per statement, and past TypeORM's query builder, whose cost is per value.
  */
 export class Transaction {
+  readonly #gathered = new Map<EntitySchema, Gathered>();
+
   constructor(private readonly runner: QueryRunner) {}
 
   insert<Row extends ObjectLiteral>(entity: EntitySchema<Row>, rows: readonly Row[]): Promise<void> {
-    return this.#write(entity, rows, false);
+    return this.#gather(entity, rows, false);
   }
 
   /** Inserts, or replaces the row that has the same primary key. */
   upsert<Row extends ObjectLiteral>(entity: EntitySchema<Row>, rows: readonly Row[]): Promise<void> {
-    return this.#write(entity, rows, true);
+    return this.#gather(entity, rows, true);
   }
 
   async delete<Row extends ObjectLiteral>(
     entity: EntitySchema<Row>,
     where: FindOptionsWhere<Row>,
   ): Promise<void> {
+    await this.#write(entity);
     await this.runner.manager.delete(entity, where);
   }
 
-  async #write<Row extends ObjectLiteral>(
-    entity: EntitySchema<Row>,
-    rows: readonly Row[],
-    replaces: boolean,
-  ): Promise<void> {
+  /** Writes what has been gathered. */
+  async finish(): Promise<void> {
+    for (const entity of this.#gathered.keys()) await this.#write(entity);
+  }
+
+  async #gather(entity: EntitySchema, rows: readonly ObjectLiteral[], replaces: boolean): Promise<void> {
+    if (this.#gathered.get(entity)?.replaces === !replaces) await this.#write(entity);
+    const gathered = this.#gathered.get(entity) ?? { replaces, rows: [] };
+    this.#gathered.set(entity, gathered);
+    for (const row of rows) gathered.rows.push(row);
+  }
+
+  async #write(entity: EntitySchema): Promise<void> {
+    const { rows = [], replaces } = this.#gathered.get(entity) ?? {};
+    this.#gathered.delete(entity);
+    if (rows.length === 0) return;
     const source = this.runner.connection;
     const { tableName, columns } = source.getMetadata(entity);
     const quoted = columns.map((column) => source.driver.escape(column.databaseName));

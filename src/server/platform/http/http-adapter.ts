@@ -1,6 +1,6 @@
 import { maxHeaderSize } from 'node:http';
 import { FastifyAdapter } from '@nestjs/platform-fastify';
-import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
+import type { FastifyBaseLogger, FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import { refuseInvalid } from '../../../engine/kernel/issues.js';
 import type { Refusal } from '../../../engine/kernel/result.js';
 import type { Config } from '../config.js';
@@ -14,6 +14,8 @@ const REQUEST_TIMEOUT_MS = 60_000;
 export function createHttpAdapter(config: Config, log: Log): FastifyAdapter {
   const adapter = new FastifyAdapter({
     loggerInstance: log.pino.child({}, { level: config.logLevel === 'silent' ? 'silent' : 'warn' }),
+    // `RequestHooks` logs requests, so none needs a logger of its own.
+    childLoggerFactory: (logger: FastifyBaseLogger) => logger,
     bodyLimit: config.limits.maxBodyBytes,
     requestTimeout: REQUEST_TIMEOUT_MS,
     routerOptions: { maxParamLength: LONGEST_PATH_SEGMENT, ignoreTrailingSlash: true },
