@@ -2,7 +2,7 @@ import { startSide } from './support/engine-process.js';
 import { EtcdClient, etcdVersion, NO_ETCD, startEtcd, targetValue } from './support/etcd.js';
 import { httpCallers, rateOf } from './support/http-load.js';
 import { alternate, atLeast, beside, describe, expectCount } from './support/measure.js';
-import { writeProject } from './support/projects.js';
+import { writeFeatures } from './support/projects.js';
 import { call, startGameplane } from './support/servers.js';
 
 const WRITERS = 64;
@@ -12,7 +12,10 @@ export async function run(scope) {
   const version = etcdVersion();
   if (!version) return { skipped: NO_ETCD };
   const side = (name, url) => startSide(scope, import.meta.url, { name, url });
-  const server = await startGameplane(scope, ['--project', writeProject(scope.folder(), WRITERS)]);
+  const server = await startGameplane(scope, [
+    '--project',
+    writeFeatures(scope.folder(), WRITERS, { standAlone: true }),
+  ]);
   const { etcd, gameplane } = await alternate(
     { etcd: await side('etcd', await startEtcd(scope)), gameplane: await side('gameplane', server) },
     { warmUp: 4, rounds: 9 },

@@ -1,8 +1,8 @@
 import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse, stringify } from 'yaml';
-import { atMost, inTime } from './support/measure.js';
-import { call, startGameplane } from './support/servers.js';
+import { atMost } from './support/measure.js';
+import { startProbedServer } from './support/probed-server.js';
 import { expectTrail, makeWorld, runBatch, switchWinter } from './support/worlds.js';
 
 const HEROES = 100;
@@ -31,12 +31,10 @@ export default ({ addAction }) => addAction({
 });`;
 
 export async function run(scope) {
-  const urlFile = join(scope.folder(), 'probe-url');
-  const probe = new URL(`./support/heap-probe.js?urlFile=${encodeURIComponent(urlFile)}`, import.meta.url);
-  const server = await startGameplane(
+  const { server, readHeaps } = await startProbedServer(
     scope,
     ['--project', writeProject(scope.folder()), '--max-history-events', HISTORY_EVENTS],
-    [...STEADY_HEAP, '--expose-gc', '--import', probe.href],
+    STEADY_HEAP,
   );
   const world = await makeWorld(server, HEROES);
   const heapsAfter = async (cycles) => {
@@ -46,7 +44,7 @@ export async function run(scope) {
         await expectTrail(world, 'hero-0', verb === 'activate');
       }
     }
-    return JSON.parse(await inTime(call('GET', readFileSync(urlFile, 'utf8')), 'Measuring the heaps'));
+    return readHeaps();
   };
 
   const before = await heapsAfter(WARM_UP_CYCLES);

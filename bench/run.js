@@ -12,6 +12,7 @@ const BENCHMARKS = [
   'event-rate', // events delivered a second, beside bare ws
   'requests', // a read and a command, beside an empty Nest route
   'durable-batches', // batched commands with and without the disk
+  'growth', // time and memory at ten times the usual size
   'fan-out', // a change's way to its subscribers
   'start-up', // growth with the number of features
   'idle-memory', // a server at rest

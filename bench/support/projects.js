@@ -1,12 +1,14 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
-/** Each feature needs up to three earlier ones, and declares tags and actions. */
-export function writeFeatures(root, count) {
+/** Each feature needs up to three earlier ones, unless they stand alone, and declares tags and actions. */
+export function writeFeatures(root, count, { standAlone = false } = {}) {
   for (let index = 0; index < count; index += 1) {
     const name = `Feature${index}`;
     const folder = join(root, 'Plugins', 'GameFeatures', name);
-    const needs = new Set(index === 0 ? [] : [2, 3, 7].map((divisor) => Math.floor(index / divisor)));
+    const needs = new Set(
+      index === 0 || standAlone ? [] : [2, 3, 7].map((divisor) => Math.floor(index / divisor)),
+    );
     const descriptor = {
       ExplicitlyLoaded: true,
       BuiltInInitialFeatureState: 'Active',

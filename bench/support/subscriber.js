@@ -18,6 +18,7 @@ export async function subscribe(url, subscription, onEvents) {
     else if (packet.startsWith('42["events"')) onEvents(JSON.parse(packet.slice(2))[1].events);
     else throw new Error(`A subscriber was sent ${packet}`);
   });
+  return socket;
 }
 
 /** Times how long something takes to reach each of `count` receivers. */

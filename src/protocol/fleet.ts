@@ -167,6 +167,7 @@ export const fleetRoutes = {
     body: agentReportSchema,
     reply: desiredSchema,
     isRoutine: true,
+    givesWay: true,
   },
   getDesired: {
     method: 'GET',
@@ -179,6 +180,7 @@ export const fleetRoutes = {
       wait: waitSchema(0, LONGEST_SETTLE_WAIT_SECONDS).describe('Seconds to wait for that.'),
     }),
     reply: desiredSchema,
+    givesWay: true,
   },
   listAgents: {
     method: 'GET',

@@ -41,6 +41,8 @@ export interface Route {
   readonly otherReplies?: Readonly<Record<number, { description: string; schema?: z.ZodType }>>;
   /** Sent so often that it is logged as a read is. */
   readonly isRoutine?: true;
+  /** A whole fleet may send it at once, so it stands aside for an operator's write. */
+  readonly givesWay?: true;
   /** Those that its method, role and inputs do not already imply. */
   readonly errors?: readonly ProblemCode[];
 }

@@ -11,6 +11,9 @@ export { featureFiles } from '../fixtures/temp-project.js';
 export type { Json, Reply } from './client.js';
 export { until };
 
+/** A start is all computation, so a busy machine stretches it more than any other wait. */
+const START_PATIENCE_MS = 50_000;
+
 export interface ServerOptions {
   /** The files of a temporary project. */
   readonly files?: Files;
@@ -86,10 +89,14 @@ export class TestServer extends Client {
       env: { GAMEPLANE_ADMIN_KEY: key, ...env },
     });
     this.#program = program;
-    await until(async () => {
-      this.address.url = /serving .* at (http\S+)\n/.exec(program.stdout)?.[1] ?? '';
-      return !program.isRunning || (this.url !== '' && (await this.get('/readyz')).status === 200);
-    }, 'the server to be ready');
+    await until(
+      async () => {
+        this.address.url = /serving .* at (http\S+)\n/.exec(program.stdout)?.[1] ?? '';
+        return !program.isRunning || (this.url !== '' && (await this.get('/readyz')).status === 200);
+      },
+      'the server to be ready',
+      START_PATIENCE_MS,
+    );
     if (!program.isRunning)
       throw new Error(`The server exited with ${await program.exited}: ${program.stderr}`);
   }

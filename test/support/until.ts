@@ -7,11 +7,12 @@ export const PATIENCE_MS = 20_000;
 export function until<Value>(
   probe: () => Value | Promise<Value>,
   what: string = probe.toString(),
+  patienceMs = PATIENCE_MS,
 ): Promise<NonNullable<Value>> {
   const ask = async (): Promise<NonNullable<Value>> => {
     const value = await probe();
     if (!value) throw new Error(`Gave up waiting for ${what}`);
     return value;
   };
-  return vi.waitFor(ask, { timeout: PATIENCE_MS, interval: 15 });
+  return vi.waitFor(ask, { timeout: patienceMs, interval: 15 });
 }

@@ -68,6 +68,7 @@ export function operationRoute<
     method,
     path: WORLD_PATH + path,
     role: isRead ? 'viewer' : writer,
+    ...(!operation.onlyForOperators && { isRoutine: true }),
     ...((isRead ? PLAYER_QUERIES : PLAYER_COMMANDS).has(operation.type) && { admitsPlayers: true }),
     params: worldParamsSchema.extend(Object.fromEntries(parts)),
     ...(method === 'GET' && { query: 'page' in rest.shape ? rest.extend(paging) : rest }),

@@ -99,6 +99,7 @@ export const worldRoutes = {
     description: 'Each gets its own result. One that is refused or malformed stops no other.',
     role: 'server',
     admitsPlayers: true,
+    isRoutine: true,
     params: worldParamsSchema,
     body: commandListSchema,
     documentedBody: z.strictObject({ commands: z.array(commandSchema) }),

@@ -29,6 +29,7 @@ export class WriteBatcher<Write> {
     private readonly controlLog: ControlLog,
     private readonly receipts: Receipts,
     private readonly openBatch: () => Batch<Write>,
+    private readonly beforeBatch?: () => Promise<void> | undefined,
   ) {}
 
   /** For a request's write. The server's own are never refused. */
@@ -53,6 +54,7 @@ export class WriteBatcher<Write> {
     this.#isDraining = true;
     while (this.#queue.length > 0) {
       await new Promise(setImmediate);
+      await this.beforeBatch?.();
       let batch: Queued<Write>[] | undefined;
       // A refusal waits for the commit too, since it may rest on a write before it.
       const endings: (() => void)[] = [];

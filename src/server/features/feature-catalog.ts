@@ -56,6 +56,7 @@ export class FeatureCatalog {
       ...this.policies.current.policy.additionalPluginMetadataKeys,
     ];
     const present = keys.filter((key) => fields.has(foldName(key)));
+    if (present.length === 0) return {};
     return Object.fromEntries(new NameMap(present.map((key) => [key, fields.get(foldName(key))])));
   }
 

@@ -9,6 +9,7 @@ import { documentEntity, DocumentTable } from '../platform/database/document-tab
 import { Receipts, type Idempotency } from '../platform/database/receipts.js';
 import { refusal } from '../platform/errors.js';
 import { flagOf } from '../platform/limits.js';
+import { RightOfWay } from '../platform/right-of-way.js';
 import { describeUpdates } from './agent-events.js';
 
 export const agentEntity = documentEntity('agents');
@@ -47,8 +48,14 @@ export class AgentStore implements OnModuleInit {
     private readonly database: Database,
     receipts: Receipts,
     controlLog: ControlLog,
+    rightOfWay: RightOfWay,
   ) {
-    this.#batcher = new WriteBatcher(controlLog, receipts, () => this.#openBatch());
+    this.#batcher = new WriteBatcher(
+      controlLog,
+      receipts,
+      () => this.#openBatch(),
+      () => rightOfWay.giveWay(),
+    );
   }
 
   onModuleInit(): Promise<void> {

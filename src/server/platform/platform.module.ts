@@ -16,6 +16,7 @@ import { Log } from './log.js';
 import { Backups } from './operations/backups.js';
 import { Metrics } from './operations/metrics.js';
 import { OperationsController } from './operations/operations.controller.js';
+import { RightOfWay } from './right-of-way.js';
 import { SocketMessages } from './socket/socket-messages.js';
 
 /** Opened before Nest starts, because each may have a reason not to start at all. */
@@ -37,6 +38,7 @@ export class PlatformModule {
       Lifetime,
       Metrics,
       Receipts,
+      RightOfWay,
       SocketMessages,
       Access,
     ];

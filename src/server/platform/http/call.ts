@@ -43,8 +43,12 @@ export function readCall(
 ): Call {
   const { headers } = request;
   const params = route.params ? parseInput(route.params, request.params) : {};
-  const query = parseInput(route.query ?? nothingSchema, request.query);
-  const body = parseInput(route.body ?? nothingSchema, readJson(request.body, route, maxDepth));
+  const query =
+    route.query || request.url.includes('?') ? parseInput(route.query ?? nothingSchema, request.query) : {};
+  const body =
+    route.body || request.body !== undefined
+      ? parseInput(route.body ?? nothingSchema, readJson(request.body, route, maxDepth))
+      : {};
   const key = route.method === 'GET' ? undefined : headers['idempotency-key'];
   const idempotency =
     key === undefined ? undefined : identify(caller, String(key), [route.method, route.path, params, body]);

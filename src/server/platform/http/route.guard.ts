@@ -5,6 +5,7 @@ import type { Route } from '../../../protocol/route.js';
 import { Access } from '../auth/access.js';
 import type { Caller } from '../auth/caller.js';
 import { Config } from '../config.js';
+import { RightOfWay } from '../right-of-way.js';
 import { readCall } from './call.js';
 import { ROUTE, type AdmittedRequest } from './decorators.js';
 import { Waits } from './waits.js';
@@ -20,6 +21,7 @@ export class RouteGuard implements CanActivate {
     private readonly access: Access,
     private readonly config: Config,
     private readonly waits: Waits,
+    private readonly rightOfWay: RightOfWay,
   ) {}
 
   canActivate(context: ExecutionContext): boolean | Promise<boolean> {
@@ -39,9 +41,14 @@ export class RouteGuard implements CanActivate {
       const { maxJsonDepth } = this.config.limits;
       request.call = readCall(route, caller, request, http.getResponse<FastifyReply>(), maxJsonDepth);
       this.waits.enter(request.call);
+      if (route.method !== 'GET' && (role === 'operator' || role === 'admin'))
+        request.call.reply.raw.once('close', this.rightOfWay.take());
       return true;
     };
-    return caller.player ? caller.player.confirmPresence().then(admit) : admit();
+    if (caller.player) return caller.player.confirmPresence().then(admit);
+    // The key may be deleted meanwhile.
+    const waiting = route.givesWay && this.rightOfWay.giveWay();
+    return waiting ? waiting.then(() => caller.requireValid()).then(admit) : admit();
   }
 
   #confine(caller: Caller, { params, body }: AdmittedRequest): void {
