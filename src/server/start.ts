@@ -10,6 +10,7 @@ import { ControlLog } from './events/control-log.js';
 import { Access } from './platform/auth/access.js';
 import type { Config } from './platform/config.js';
 import { Database } from './platform/database/database.js';
+import { ShortageError } from './platform/database/shortage.js';
 import { openSqlite } from './platform/database/sqlite.js';
 import { StartError } from './platform/errors.js';
 import { serveConsole } from './platform/http/console-files.js';
@@ -38,7 +39,11 @@ export interface RunningServer {
 export async function startServer(config: Config, log: Log): Promise<RunningServer> {
   const library = await openProject(config, log);
   const database = new Database(await openSqlite(config.db, ENTITIES), config.limits.maxQueuedWrites, log);
-  const app = await createApp({ config, log, database, library });
+  const app = await createApp({ config, log, database, library }).catch((error: unknown) => {
+    throw error instanceof ShortageError
+      ? new StartError(`Cannot start on ${config.db}. ${error.message}`)
+      : error;
+  });
   await listen(app, config);
   const access = app.get(Access);
   const madeKey = await access.ensureKey();

@@ -31,6 +31,10 @@ export class Program {
     });
   }
 
+  get pid(): number | undefined {
+    return this.#child.pid;
+  }
+
   /** As a reader such as `head` does when it has enough. */
   closeOutput(): void {
     this.#child.stdout?.destroy();

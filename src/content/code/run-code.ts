@@ -12,6 +12,7 @@ import { filesMatching, type ProjectFolder } from '../files/project-folder.js';
 import type { Diagnostic } from '../types.js';
 import type { Importer } from './importer.js';
 import { locateError } from './locate-error.js';
+import { LoopBreaker, LoopError } from './loop-breaker.js';
 
 const LONGEST_TIMER_MILLISECONDS = 2 ** 31 - 1;
 
@@ -33,15 +34,16 @@ export async function runCode(
   const timeout = new Promise<undefined>((resolve) => {
     timer = setTimeout(() => resolve(undefined), Math.min(seconds * 1000, LONGEST_TIMER_MILLISECONDS));
   });
+  const problem = errorOf(
+    'code_timeout',
+    `The code has not finished within the limit of ${seconds} s (--hook-timeout-seconds).`,
+  );
+  const tooSlow = { ok: false, error: { ...problem, file: project.nameOf(path) } } as const;
   try {
-    const additions = await Promise.race([importAndRun(importer, path, owner), timeout]);
-    if (additions !== undefined) return succeed(additions);
-    const problem = errorOf(
-      'code_timeout',
-      `The code has not finished within the limit of ${seconds} s (--hook-timeout-seconds).`,
-    );
-    return { ok: false, error: { ...problem, file: project.nameOf(path) } };
+    const additions = await Promise.race([importAndRun(importer, path, owner, seconds), timeout]);
+    return additions === undefined ? tooSlow : succeed(additions);
   } catch (thrown) {
+    if (thrown instanceof LoopError) return tooSlow;
     const place = await locateError(project, path, thrown);
     const message = describeThrown(thrown).replaceAll(project.root + sep, '');
     return {
@@ -53,10 +55,17 @@ export async function runCode(
   }
 }
 
-async function importAndRun(importer: Importer, path: string, owner: Owner): Promise<CodeAdditions> {
+async function importAndRun(
+  importer: Importer,
+  path: string,
+  owner: Owner,
+  seconds: number,
+): Promise<CodeAdditions> {
   const { default: setUp } = await importer(path);
   if (typeof setUp !== 'function') {
     throw new TypeError('Its default export must be a function: export default (registry) => { … }');
   }
-  return collectAdditions(owner, setUp as (registry: ProjectRegistry) => unknown);
+  return collectAdditions(owner, (registry) =>
+    new LoopBreaker(seconds).run(() => (setUp as (registry: ProjectRegistry) => unknown)(registry)),
+  );
 }

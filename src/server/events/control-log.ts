@@ -1,6 +1,8 @@
+import type { Refusal } from '../../engine/kernel/result.js';
 import type { ControlEvent } from '../../protocol/control-events.js';
 import type { Commit, Database, Store } from '../platform/database/database.js';
 import type { Idempotency, Receipts } from '../platform/database/receipts.js';
+import { ShortageError } from '../platform/database/shortage.js';
 import type { Lifetime } from '../platform/lifetime.js';
 import { controlEventEntity, pruneControlEvents, StoredEvent, type EventRow } from './control-store.js';
 import type { EventHistory } from './event-history.js';
@@ -8,6 +10,7 @@ import type { Exact } from './event-streams.js';
 
 const PRUNE_EVERY_EVENTS = 1000;
 const RETRY_MS = 1000;
+const MOST_EVENTS_AWAITING_ROOM = 10_000;
 
 /** An edit of the control plane that has passed its checks. */
 export interface ControlEdit {
@@ -55,6 +58,11 @@ export class ControlLog {
     private readonly lifetime: Lifetime,
   ) {}
 
+  /** While the disk is full, events wait in memory. What causes them with no write of its own must heed this. */
+  get backlogRefusal(): Refusal | undefined {
+    return this.#unstored.length < MOST_EVENTS_AWAITING_ROOM ? undefined : this.database.shortage.refusal;
+  }
+
   /** Reports something that has happened in memory. Such events share the next commit. */
   emit(event: ControlEvent): void {
     this.#unstored.push(toRow(event));
@@ -87,17 +95,22 @@ export class ControlLog {
     return this.database.takeOwnTurn(async (commit) => this.#store(commit, await check()));
   }
 
-  /** Reads memory at a moment that has a position in the stream: all that led to it is stored, and nothing later. */
+  /** Reads memory at a moment that has a position in the stream: all that led to it, and nothing later. */
   async exactly<Value>(read: () => Value): Promise<Exact<Value>> {
     if (this.#isAllStored) return { value: read(), position: this.history.head };
     return this.database.takeOwnTurn(async (commit) => {
       const value = read();
-      await this.#commit(commit, {});
-      return { value, position: this.history.head };
+      const position = this.history.head + this.#unstored.length;
+      await this.#commit(commit, {}).catch((error: unknown) => {
+        if (!(error instanceof ShortageError)) throw error;
+        // The waiting events are first in line, so their numbers are already certain.
+        this.history.expect(position);
+      });
+      return { value, position };
     });
   }
 
-  /** Resolves once every event emitted so far can be read. */
+  /** Resolves once every event emitted so far can be read, or has to wait for room on the disk. */
   async flush(): Promise<void> {
     await this.exactly(() => undefined);
   }
@@ -113,12 +126,14 @@ export class ControlLog {
   }
 
   #flushInBackground(): void {
-    this.flush().then(
+    const storing = this.#isAllStored
+      ? Promise.resolve()
+      : this.database.takeOwnTurn((commit) => this.#commit(commit, {}));
+    storing.then(
       () => {
         if (this.#isAllStored) this.#isFlushDue = false;
         else this.#flushInBackground();
       },
-      // The events wait in memory. They cannot pile up, since the writes that cause them are refused too.
       () => this.lifetime.isStopping || setTimeout(() => this.#flushInBackground(), RETRY_MS),
     );
   }

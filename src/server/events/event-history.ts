@@ -36,6 +36,7 @@ export class EventHistory {
   readonly #kept = new Map<number, KeptEvent>();
   #bytes = 0;
   #head: number;
+  #expected = 0;
   #ending: RefusalError | undefined;
 
   /** `epochs` are oldest first. The first event to be appended follows `position`. */
@@ -68,7 +69,7 @@ export class EventHistory {
 
   /** Roughly what a reader at this position has still to go through. */
   bytesAfter(position: number): number {
-    return (this.#bytes * (this.#head - position)) / Math.max(1, this.#kept.size);
+    return (this.#bytes * Math.max(0, this.#head - position)) / Math.max(1, this.#kept.size);
   }
 
   /** Listeners are woken, and every later read is refused. */
@@ -87,6 +88,11 @@ export class EventHistory {
     }
     this.appended.emit(events);
     this.trimTo(this.limits.maxHistoryBytes);
+  }
+
+  /** Events up to this position are on their way, so a reader may wait there, beyond the head. */
+  expect(position: number): void {
+    this.#expected = position;
   }
 
   trimTo(bytes: number): void {
@@ -108,7 +114,8 @@ export class EventHistory {
     const epoch = this.epochs[index];
     if (!epoch) throw cursorExpired('is not from this stream as it is now stored');
     const position = Number(digits);
-    if (position < epoch.startSeq || position > (this.epochs[index + 1]?.startSeq ?? this.#head)) {
+    const last = this.epochs[index + 1]?.startSeq ?? Math.max(this.#head, this.#expected);
+    if (position < epoch.startSeq || position > last) {
       throw cursorExpired('names events that this stream never had');
     }
     this.requireKept(position);

@@ -48,6 +48,7 @@ export class Subscriber implements Member {
   follow(after: number): void {
     const { stream, history, filter } = this.following;
     if (this.#endIfExpired(after)) return;
+    if (after > history.head) return this.#awaitHead(after);
     let position = after;
     while (position < history.head) {
       if (queuedPackets(this.connection).length > 0) return this.fallBehind(position);
@@ -82,6 +83,16 @@ export class Subscriber implements Member {
 
   end(): void {
     this.#stop();
+  }
+
+  /** It goes on in a later turn, since its audience may have yet to hear of the same events. */
+  #awaitHead(position: number): void {
+    const stopWatching = this.following.history.appended.listen(() => {
+      stopWatching();
+      const resuming = setImmediate(() => this.follow(position));
+      this.#stop = () => clearImmediate(resuming);
+    });
+    this.#stop = stopWatching;
   }
 
   /** A client that misses the notice hears the same when it reconnects with its cursor. */

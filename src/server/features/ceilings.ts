@@ -1,10 +1,13 @@
 import { Injectable } from '@nestjs/common';
+import { LoopBreaker, LoopError } from '../../content/code/loop-breaker.js';
 import { ContentLibrary } from '../../content/library.js';
 import { FeatureGraph } from '../../engine/features/graph.js';
+import type { PolicyHook } from '../../engine/features/hooks.js';
 import { decideDenials, spreadDenials } from '../../engine/features/policy.js';
 import type { DestinationState } from '../../engine/features/states.js';
 import { NameMap } from '../../engine/kernel/name-map.js';
 import type { KillSwitch } from '../../protocol/features.js';
+import { Config } from '../platform/config.js';
 import { PolicyStore } from '../policies/policy-store.js';
 import { FeatureCatalog } from './feature-catalog.js';
 import { KillSignals } from './kill-signals.js';
@@ -21,6 +24,7 @@ export class Ceilings {
   suspensions: ReadonlyMap<string, DestinationState> = new Map();
 
   constructor(
+    private readonly config: Config,
     private readonly library: ContentLibrary,
     private readonly policies: PolicyStore,
     private readonly catalog: FeatureCatalog,
@@ -64,21 +68,9 @@ export class Ceilings {
 
   /** Applies kill switches and the policy to every feature. Returns those that are now treated differently. */
   judge(): string[] {
-    const { plugins, graph } = this.catalog;
+    const { graph } = this.catalog;
     const before = this.#denials;
-    const byPolicy = decideDenials(
-      plugins.map((plugin) => ({
-        name: plugin.name,
-        url: plugin.url,
-        metadata: this.catalog.metadataOf(plugin),
-      })),
-      graph,
-      {
-        rules: this.policies.current.policy.rules,
-        hook: this.library.policyHook,
-        disabledPlugins: this.library.settings.disabledPlugins,
-      },
-    );
+    const byPolicy = this.#askPolicy();
     const killedWhere = (test: (killSwitch: KillSwitch) => boolean): NameMap<string> => {
       const reasons = graph.order.flatMap((name): [string, string][] => {
         const killSwitch = this.killSwitches.of(name);
@@ -91,5 +83,28 @@ export class Ceilings {
     this.#denials = new NameMap([...byPolicy, ...this.#killed]);
     this.signals.follow(this.#killed);
     return graph.order.filter((name) => before.has(name) !== this.#denials.has(name));
+  }
+
+  /** One limit for all the features. A hook that spins counts as one that throws for each. */
+  #askPolicy(): ReturnType<typeof decideDenials> {
+    const { plugins, graph } = this.catalog;
+    const { policyHook, settings } = this.library;
+    const subjects = plugins.map((plugin) => ({
+      name: plugin.name,
+      url: plugin.url,
+      metadata: this.catalog.metadataOf(plugin),
+    }));
+    const { rules } = this.policies.current.policy;
+    const decide = (hook: PolicyHook | undefined): ReturnType<typeof decideDenials> =>
+      decideDenials(subjects, graph, { rules, hook, disabledPlugins: settings.disabledPlugins });
+    if (!policyHook) return decide(undefined);
+    try {
+      return new LoopBreaker(this.config.limits.hookTimeoutSeconds).run(() => decide(policyHook));
+    } catch (thrown) {
+      if (!(thrown instanceof LoopError)) throw thrown;
+      return decide(() => {
+        throw thrown;
+      });
+    }
   }
 }

@@ -1,4 +1,5 @@
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { LoopBreaker, LoopError } from '../../content/code/loop-breaker.js';
 import { ContentLibrary } from '../../content/library.js';
 import type { ActionHookName, BoundAction, HookContext, ObserverEvent } from '../../engine/features/hooks.js';
 import { describeThrown, type Failure } from '../../engine/kernel/result.js';
@@ -14,6 +15,8 @@ import { Pausers } from './pausers.js';
 /** Calls a project's code: observers and actions' hooks. Nothing that it does can escape as an exception. */
 @Injectable()
 export class Hooks implements OnApplicationBootstrap {
+  readonly #loops: LoopBreaker;
+
   constructor(
     private readonly config: Config,
     private readonly log: Log,
@@ -22,7 +25,9 @@ export class Hooks implements OnApplicationBootstrap {
     private readonly catalog: FeatureCatalog,
     private readonly pausers: Pausers,
     private readonly kills: KillSignals,
-  ) {}
+  ) {
+    this.#loops = new LoopBreaker(config.limits.hookTimeoutSeconds);
+  }
 
   onApplicationBootstrap(): void {
     this.pausers.changed.listen((key) => {
@@ -121,8 +126,13 @@ export class Hooks implements OnApplicationBootstrap {
       pause: (tag, timeoutSeconds) => this.pausers.pauseInProcess(feature, tag, timeoutSeconds),
     };
     try {
-      return await Promise.race([givenUp, Promise.resolve(hook(context)).then(() => undefined)]);
+      const running = Promise.resolve(this.#loops.run(() => hook(context)));
+      return await Promise.race([givenUp, running.then(() => undefined)]);
     } catch (thrown) {
+      if (thrown instanceof LoopError) {
+        giveUp({ code: 'hook_timeout', message });
+        return await givenUp;
+      }
       return { code: 'hook_failed', message: `${what} threw: ${describeThrown(thrown)}` };
     } finally {
       clearTimeout(timer);

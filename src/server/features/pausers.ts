@@ -11,7 +11,6 @@ import { refusal } from '../platform/errors.js';
 import type { Write } from '../platform/http/call.js';
 import { checkIfMatch } from '../platform/http/etag.js';
 import { flagOf } from '../platform/limits.js';
-import { Log } from '../platform/log.js';
 import { parseInput } from '../platform/parse-input.js';
 import { FeatureCatalog } from './feature-catalog.js';
 import { Pause } from './pause.js';
@@ -26,7 +25,6 @@ export class Pausers implements OnModuleInit {
 
   constructor(
     private readonly config: Config,
-    private readonly log: Log,
     private readonly database: Database,
     private readonly controlLog: ControlLog,
     private readonly catalog: FeatureCatalog,
@@ -113,10 +111,10 @@ export class Pausers implements OnModuleInit {
     );
   }
 
+  /** As a rider, so that it is tried again if the disk is full. */
   #unstore(feature: string): void {
-    const forgetting = this.database.write((transaction) =>
-      transaction.delete(pauserEntity, { feature: foldName(feature) }),
-    );
-    this.log.watch(forgetting, `forgetting the pausers of ${feature}`);
+    this.controlLog.carry(() => ({
+      store: (transaction) => transaction.delete(pauserEntity, { feature: foldName(feature) }),
+    }));
   }
 }

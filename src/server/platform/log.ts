@@ -4,6 +4,7 @@ import type { Refusal } from '../../engine/kernel/result.js';
 import { RefusalError } from './errors.js';
 
 const STANDARD_ERROR = 2;
+const MOST_UNWRITTEN_BYTES = 16 * 1024 * 1024;
 
 /** JSON lines on standard error. */
 export class Log {
@@ -16,7 +17,10 @@ export class Log {
       timestamp: stdTimeFunctions.isoTime,
       formatters: { level: (label: string) => ({ level: label }) },
     };
-    this.pino = pino(options, destination(STANDARD_ERROR));
+    const output = destination({ dest: STANDARD_ERROR, maxLength: MOST_UNWRITTEN_BYTES });
+    // The log may be on the disk that is full. Its lines then wait, and each one that is dropped tries them again.
+    output.on('error', () => undefined).on('drop', () => output.write(''));
+    this.pino = pino(options, output);
   }
 
   /** For work that nobody awaits. */

@@ -9,7 +9,7 @@ import { FeatureCatalog } from '../features/feature-catalog.js';
 import { FeatureRunner } from '../features/feature-runner.js';
 import { FeatureSteering } from '../features/feature-steering.js';
 import { Receipts, type Idempotency } from '../platform/database/receipts.js';
-import { refusal } from '../platform/errors.js';
+import { refusal, RefusalError } from '../platform/errors.js';
 import { Lifetime } from '../platform/lifetime.js';
 import { Log } from '../platform/log.js';
 import type { Progress } from '../platform/settling.js';
@@ -41,6 +41,8 @@ export class Rescanner {
   async request(idempotency: Idempotency | undefined, waitSeconds: number): Promise<Progress<Rescan>> {
     const receipt = await this.receipts.find<Rescan>(idempotency);
     if (receipt) return { value: receipt.answer, hasArrived: true };
+    const backlog = this.controlLog.backlogRefusal;
+    if (backlog) throw new RefusalError(backlog);
 
     const { summary, adopted } = await this.rescan([]);
     let isAtRest = (): boolean => false;

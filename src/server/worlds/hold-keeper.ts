@@ -29,6 +29,8 @@ export class HoldKeeper {
 
   /** Resolves once each of the `awaited` features has risen or cannot, with the first reason why not. */
   async take(world: string, holds: Holds, awaited: readonly string[]): Promise<Failure | undefined> {
+    const backlog = awaited.length > 0 && this.controlLog.backlogRefusal;
+    if (backlog) return { code: backlog.code, message: backlog.detail };
     this.set(world, holds, awaited);
     const wanted = holds.filter(({ feature }) => awaited.includes(feature));
     const outcome = (): { failure: Failure | undefined } | false => {

@@ -26,11 +26,12 @@ export class WorldEntry implements RunOwner {
   #unexplainedEvictionsMs: number[] = [];
   /** Why the present run lost its worker, if it did. */
   #eviction: string | undefined;
+  #undoing: { readonly refusal: Refusal; readonly done: Promise<unknown> } | undefined;
 
   constructor(
     readonly id: string,
     public status: WorldStatus,
-    private durable: boolean,
+    public durable: boolean,
     readonly tokenSecret: string,
     private readonly services: RunServices,
     private readonly directory: Directory,
@@ -49,10 +50,16 @@ export class WorldEntry implements RunOwner {
     };
   }
 
+  /** The load that takes back what a full disk refused, while there is one. */
+  get undoing(): Promise<unknown> | undefined {
+    return this.#undoing?.done;
+  }
+
   /** Throws unless it is running. */
   get run(): WorldRun {
     if (this.status === 'Running' && this.#run) return this.#run;
-    throw new RefusalError(this.status === 'Stopped' ? this.#refuseStopped() : this.#refuseLoading());
+    if (this.status === 'Stopped') throw new RefusalError(this.#refuseStopped());
+    throw new RefusalError(this.#undoing?.refusal ?? this.#refuseLoading());
   }
 
   async create(opening: Opening, idempotency: Idempotency | undefined): Promise<Answer> {
@@ -79,8 +86,11 @@ export class WorldEntry implements RunOwner {
   }
 
   async delete(idempotency: Idempotency | undefined): Promise<void> {
-    const { store, receipts } = this.services;
+    const { database, store, receipts } = this.services;
     const receipt = idempotency && { idempotency, answer: { ok: true } };
+    const shortage = this.durable && database.shortage.refusal;
+    if (shortage) throw new RefusalError(shortage);
+    const wasStopped = this.status === 'Stopped';
     this.status = 'Deleting';
     this.#run?.end(refuse('not_found', `The world "${this.id}" was deleted.`).error);
     try {
@@ -88,11 +98,10 @@ export class WorldEntry implements RunOwner {
         await store.write({ world: this.id, change: 'delete', receipts: receipt ? [receipt] : [] });
       else if (receipt) receipts.keepInMemory(receipt);
     } catch (error) {
-      this.status = 'Stopped';
-      this.#error = {
-        code: 'storage_unavailable',
-        message: 'It was being deleted, and the database refused.',
-      };
+      // A load that the deletion cut short has to end before another can begin.
+      await this.#loading;
+      if (wasStopped) this.status = 'Stopped';
+      else await this.load();
       throw error;
     }
     this.directory.remove(this);
@@ -105,6 +114,13 @@ export class WorldEntry implements RunOwner {
     const refusal = this.#refuseStopped();
     this.status = 'Stopped';
     this.#run?.end(refusal);
+  }
+
+  onWritesRefused(refusal: Refusal): void {
+    // One that is being made is not kept at all.
+    if (this.status !== 'Running') return;
+    this.#run?.end(refusal, this.#refuseOldCursors());
+    this.#undoing = { refusal, done: this.load().finally(() => (this.#undoing = undefined)) };
   }
 
   onEviction(cause: string, isExplained: boolean): void {
@@ -132,8 +148,7 @@ export class WorldEntry implements RunOwner {
       this.#run?.end({ code: 'not_found', detail });
       return this.directory.remove(this);
     }
-    const detail = `The world "${this.id}" is being loaded again. Take a new snapshot.`;
-    this.#run?.end(this.#refuseLoading(), { code: 'cursor_expired', detail });
+    this.#run?.end(this.#refuseLoading(), this.#refuseOldCursors());
     void this.load();
   }
 
@@ -176,6 +191,13 @@ export class WorldEntry implements RunOwner {
     const { answer } = await this.#run.ask(request, idempotency);
     if (answer.ok) this.services.recordings.keep(this.id);
     return answer;
+  }
+
+  #refuseOldCursors(): Refusal {
+    return {
+      code: 'cursor_expired',
+      detail: `The world "${this.id}" is being loaded again. Take a new snapshot.`,
+    };
   }
 
   #refuseLoading(): Refusal {

@@ -3,7 +3,9 @@ import type { Counter } from 'prom-client';
 import { refuse, type Failure, type Refusal } from '../../engine/kernel/result.js';
 import type { EventHistory } from '../events/event-history.js';
 import { Config } from '../platform/config.js';
+import { Database } from '../platform/database/database.js';
 import { Receipts, type Idempotency } from '../platform/database/receipts.js';
+import { ShortageError } from '../platform/database/shortage.js';
 import { RefusalError } from '../platform/errors.js';
 import { flagOf } from '../platform/limits.js';
 import { Log } from '../platform/log.js';
@@ -15,7 +17,7 @@ import { Standings } from './standings.js';
 import type { Answer, Flush, Reply, WorldReport, WorldRequest } from './threads/messages.js';
 import { WorkerPool, type Culprit, type Tenancy, type Tenant } from './threads/worker-pool.js';
 import { WorldHistories } from './world-histories.js';
-import { WorldStore } from './world-store.js';
+import { WorldStore, type WorldWrite } from './world-store.js';
 
 /** What every run needs. */
 @Injectable()
@@ -25,6 +27,7 @@ export class RunServices {
   constructor(
     readonly config: Config,
     readonly log: Log,
+    readonly database: Database,
     readonly receipts: Receipts,
     readonly pool: WorkerPool,
     readonly store: WorldStore,
@@ -44,7 +47,10 @@ export class RunServices {
 
 export interface RunOwner {
   readonly tokenSecret: string;
+  readonly durable: boolean;
   onFailure(error: Failure): void;
+  /** Writes have run in the world that the disk has no room for. */
+  onWritesRefused(refusal: Refusal): void;
   /** The world did nothing wrong, and is lost with its worker. `isExplained`: another world was to blame. */
   onEviction(cause: string, isExplained: boolean): void;
 }
@@ -58,7 +64,18 @@ export interface Outcome {
 interface Pending {
   readonly resolve: (outcome: Outcome) => void;
   readonly idempotency: Idempotency | undefined;
-  readonly isOpening: boolean;
+  readonly kind: 'read' | 'write' | 'creation' | 'load';
+}
+
+type Answered = Pending & { readonly answer: Answer };
+
+function kindOf(request: WorldRequest): Pending['kind'] {
+  if (request.op === 'open') return request.opening.from === 'storage' ? 'load' : 'creation';
+  return request.op === 'read' ? 'read' : 'write';
+}
+
+function isWrite({ kind }: Pending): boolean {
+  return kind === 'write' || kind === 'creation';
 }
 
 /** One load of one world on one worker, as the control plane sees it. */
@@ -82,12 +99,16 @@ export class WorldRun implements Tenant {
   ask(request: WorldRequest, idempotency?: Idempotency): Promise<Outcome> {
     const limit = this.services.config.limits.maxQueuedWrites;
     if (this.#ending) return Promise.resolve(this.#outcome({ ok: false, error: this.#ending }));
+    const kind = kindOf(request);
+    // Before it runs, since undoing it would take a load.
+    const shortage = kind === 'write' && this.owner.durable && this.services.database.shortage.refusal;
+    if (shortage) return Promise.resolve(this.#outcome({ ok: false, error: shortage }));
     if (this.#pending.size >= limit) {
       const detail = `${limit} requests are already waiting for this world (${flagOf('maxQueuedWrites')}). Try again shortly.`;
       return Promise.resolve(this.#outcome(refuse('rate_limited', detail)));
     }
     return new Promise((resolve) => {
-      this.#pending.set((this.#lastRequest += 1), { resolve, idempotency, isOpening: request.op === 'open' });
+      this.#pending.set((this.#lastRequest += 1), { resolve, idempotency, kind });
       this.#tenancy.send({ ...request, handle: this.#tenancy.handle, request: this.#lastRequest });
     });
   }
@@ -143,7 +164,7 @@ export class WorldRun implements Tenant {
   #answerAtOnce({ request, answer }: Reply): void {
     const pending = this.#take(request);
     // A world that was never made leaves no trace, so that the same key can be used to try again.
-    const leavesReceipt = pending?.idempotency && (answer.ok || !pending.isOpening);
+    const leavesReceipt = pending?.idempotency && (answer.ok || pending.kind !== 'creation');
     if (leavesReceipt) this.services.receipts.keepInMemory({ idempotency: pending.idempotency, answer });
     pending?.resolve(this.#outcome(answer));
   }
@@ -156,20 +177,35 @@ export class WorldRun implements Tenant {
     const receipts = waiting.flatMap(({ idempotency, answer }) =>
       idempotency ? [{ idempotency, answer }] : [],
     );
-    const { tokenSecret } = this.owner;
-    this.services.store.write({ world: this.id, tokenSecret, change, receipts }).then(
+    this.#write({ world: this.id, tokenSecret: this.owner.tokenSecret, change, receipts }, waiting);
+  }
+
+  #write(write: WorldWrite, waiting: readonly Answered[]): void {
+    this.services.store.write(write).then(
       () => {
         this.#tenancy.send({ op: 'flushed', handle: this.#tenancy.handle });
         for (const { resolve, answer } of waiting) resolve(this.#outcome(answer));
       },
       (error: unknown) => {
+        const isShortage = error instanceof ShortageError;
+        const holdsWrites = [...waiting, ...this.#pending.values()].some(isWrite);
+        if (isShortage && !holdsWrites && !this.#ending) return this.#awaitRoom(write, waiting);
         const refusal = this.services.log.explain(error);
-        if (!this.#ending) this.owner.onFailure({ code: refusal.code, message: refusal.detail });
+        if (!this.#ending && isShortage) this.owner.onWritesRefused(refusal);
+        else if (!this.#ending) this.owner.onFailure({ code: refusal.code, message: refusal.detail });
         // A world whose first flush failed was never made, so it has not stopped.
-        for (const { resolve, isOpening } of waiting)
-          resolve(this.#outcome({ ok: false, error: isOpening ? refusal : (this.#ending ?? refusal) }));
+        for (const { resolve, kind } of waiting) {
+          const cause = isShortage || kind !== 'write' ? refusal : (this.#ending ?? refusal);
+          resolve(this.#outcome({ ok: false, error: cause }));
+        }
       },
     );
+  }
+
+  /** Nobody was promised what is in this flush, so the world runs on. It sends no other until this one is stored. */
+  #awaitRoom(write: WorldWrite, loads: readonly Answered[]): void {
+    for (const { resolve, answer } of loads) resolve(this.#outcome(answer));
+    void this.services.database.shortage.over.then(() => this.#ending ?? this.#write(write, []));
   }
 
   #take(request: number): Pending | undefined {

@@ -42,7 +42,7 @@ export const worldRecordEntity = new EntitySchema<StoredRow & { world: string }>
   columns: { world: primary(textColumn('world')), key: primary(textColumn('key')), data: textColumn('data') },
 });
 
-interface WorldWrite {
+export interface WorldWrite {
   readonly world: string;
   /** Needed with a header. */
   readonly tokenSecret?: string;

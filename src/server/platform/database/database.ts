@@ -2,7 +2,8 @@ import { QueryFailedError, type EntitySchema, type ObjectLiteral, type Repositor
 import { refusal, RefusalError, STOPPING } from '../errors.js';
 import { flagOf } from '../limits.js';
 import type { Log } from '../log.js';
-import type { Connections } from './sqlite.js';
+import { Shortage, ShortageError } from './shortage.js';
+import { isShortage, TRIAL_WRITE, type Connections } from './sqlite.js';
 import { Transaction } from './transaction.js';
 
 export type Store = (transaction: Transaction) => Promise<void>;
@@ -12,6 +13,7 @@ export type Commit = (store: Store) => Promise<void>;
 
 /** Transactions that overlap on one SQLite connection lose writes silently, so all writes take turns. */
 export class Database {
+  readonly shortage: Shortage;
   #lastTurn: Promise<unknown> = Promise.resolve();
   #waiting = 0;
   #isClosed = false;
@@ -20,7 +22,9 @@ export class Database {
     private readonly connections: Connections,
     private readonly maxQueuedWrites: number,
     private readonly log: Log,
-  ) {}
+  ) {
+    this.shortage = new Shortage(() => this.takeOwnTurn(() => connections.writer.query(TRIAL_WRITE)), log);
+  }
 
   get queuedWrites(): number {
     return this.#waiting;
@@ -75,14 +79,24 @@ export class Database {
     } catch (error) {
       await runner.query('ROLLBACK').catch(() => undefined);
       if (!(error instanceof QueryFailedError)) throw error;
-      // The error also holds the statement's values, which do not belong in a log.
-      this.log.pino.error({ cause: error.message }, 'the database refused a write');
-      throw refusal(
-        'storage_unavailable',
-        `The database refused a write (${error.message}). Free some space and try again.`,
-      );
+      throw this.#explain(error);
     } finally {
       await runner.release();
     }
+  }
+
+  /** Only by its message: the error also holds the statement's values, which do not belong in a log. */
+  #explain({ message }: Error): RefusalError {
+    const what = `The database refused a write (${message}).`;
+    if (!isShortage(message)) {
+      this.log.pino.error({ cause: message }, 'the database refused a write');
+      return refusal('storage_unavailable', `${what} If its file is damaged, restore a backup.`);
+    }
+    const error = new ShortageError({
+      code: 'storage_unavailable',
+      detail: `${what} Free some space and try again.`,
+    });
+    this.shortage.note(error.refusal);
+    return error;
   }
 }

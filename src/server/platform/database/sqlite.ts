@@ -17,6 +17,14 @@ const LOG_MODE_OFFSET = 18;
 /** TypeORM would turn on the driver's tracing, which prints every statement's values just in case. */
 const QUIET_DRIVER = { verbose: () => sqlite3 };
 
+/** Changes nothing, and yet has to reach the disk, which an update to the same values does not. */
+export const TRIAL_WRITE = 'PRAGMA user_version = 0';
+
+/** A full disk shows as FULL, and a quota or a limit on file size as IOERR. */
+export function isShortage(message: string): boolean {
+  return /^SQLITE_(FULL|IOERR|BUSY|NOMEM|CANTOPEN)/.test(message);
+}
+
 export interface Connections {
   readonly writer: DataSource;
   /** A second connection, so that a read never sees or joins a transaction in progress. */
@@ -40,15 +48,20 @@ export async function openSqlite(file: string, entities: EntitySchema[]): Promis
     return source;
   };
   const close = async (): Promise<void> => {
-    for (const source of opened.splice(0)) await source.destroy();
+    for (const source of opened.splice(0)) if (source.isInitialized) await source.destroy();
   };
 
   try {
     mkdirSync(dirname(file), { recursive: true });
     await claim(await open(`${existsSync(file) ? realpathSync(file) : file}-owner`), file);
     await refuseStrayLog(file);
-    const writer = await open(file);
-    await refuseUnknownContents(writer, file);
+    // Closing a connection that may write would fold a killed server's log into a file that is being refused.
+    const hasLog = existsSync(file) && existsSync(`${realpathSync(file)}-wal`);
+    const inspector = await open(file, hasLog ? sqlite3.OPEN_READONLY : undefined);
+    await refuseDamage(inspector, file);
+    await refuseUnknownContents(inspector, file);
+    const writer = hasLog ? await open(file) : inspector;
+    if (hasLog) await inspector.destroy();
     await writer.query(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
     await writer.query('PRAGMA journal_mode = WAL');
     await writer.query('PRAGMA synchronous = FULL');
@@ -115,6 +128,21 @@ async function claim(owner: DataSource, file: string): Promise<void> {
     if (!describeThrown(error).includes('SQLITE_BUSY')) throw error;
     throw new StartError(`Another gameplane server is using ${file}. Stop it, or pass another --db.`);
   }
+}
+
+/** Damage would otherwise show only when its page is read, after more had been written on top of it. */
+async function refuseDamage(source: DataSource, file: string): Promise<void> {
+  const finding = await source.query<{ quick_check: string }[]>('PRAGMA quick_check(1)').then(
+    ([row]) => row?.quick_check,
+    (error: unknown) => {
+      if (!describeThrown(error).includes('SQLITE_CORRUPT')) throw error;
+      return describeThrown(error);
+    },
+  );
+  if (finding === 'ok') return;
+  throw new StartError(
+    `${file} is damaged (${finding?.split('\n').at(-1)}), and was left untouched. Restore a backup, or pass another --db.`,
+  );
 }
 
 async function refuseUnknownContents(source: DataSource, file: string): Promise<void> {

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { EntitySchema } from 'typeorm';
+import { EntitySchema, LessThan } from 'typeorm';
 import { integerColumn, primary, textColumn } from '../../platform/database/columns.js';
 import { Database } from '../../platform/database/database.js';
 
@@ -48,10 +48,10 @@ export class RecordingStore {
     return this.database.read(recordingEntity).find({ order: { endedAtMs: 'ASC' } });
   }
 
-  async readSteps(world: string): Promise<string> {
+  async readSteps(world: string, beforeByte: number): Promise<string> {
     const parts = await this.database
       .read(recordingPartEntity)
-      .find({ where: { world }, order: { start: 'ASC' } });
+      .find({ where: { world, start: LessThan(beforeByte) }, order: { start: 'ASC' } });
     return parts.map(({ steps }) => steps).join();
   }
 

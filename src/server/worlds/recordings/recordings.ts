@@ -89,13 +89,14 @@ export class Recordings {
   /** As JSON. */
   async read(world: string): Promise<string> {
     this.#prune();
-    const row = this.#kept.get(world)?.row;
-    if (!row) {
+    const reel = this.#kept.get(world);
+    if (!reel) {
       throw refusal(
         'not_found',
         `There is no recording of a world "${world}". One is kept for a world made with "record": true, until a day after it ends.`,
       );
     }
+    const { row } = reel;
     const head = JSON.stringify({
       format: RECORDING_FORMAT,
       version: RECORDING_VERSION,
@@ -104,8 +105,11 @@ export class Recordings {
       endedAt: row.endedAtMs > 0 ? new Date(row.endedAtMs).toISOString() : null,
       truncated: row.truncated === 1,
     });
-    await this.#flush();
-    return `${head.slice(0, -1)},"steps":[${await this.store.readSteps(world)}]}`;
+    // What a full disk refuses is read from memory.
+    await this.#flush().catch(() => undefined);
+    const [unwritten] = toParts(reel);
+    const stored = await this.store.readSteps(world, unwritten?.start ?? row.bytes);
+    return `${head.slice(0, -1)},"steps":[${[stored, unwritten?.steps].filter(Boolean).join()}]}`;
   }
 
   #running(world: string): Reel | undefined {
@@ -169,6 +173,7 @@ export class Recordings {
     } catch (error) {
       for (const world of dropped) this.#dropped.add(world);
       for (const reel of reels) if (this.#kept.get(reel.row.world) === reel) this.#changed.add(reel);
+      this.#writeSoon();
       throw error;
     }
     reels.forEach(({ unwritten }, index) => unwritten.splice(0, counts[index]));

@@ -19,6 +19,8 @@ const thread = new WorldThread(settings, outbox, gauges);
 process.on('uncaughtException', (thrown) =>
   outbox.post({ op: 'warning', message: `Code threw outside any world: ${describeThrown(thrown)}` }),
 );
+// The watchdog waits for the first beat, which must therefore come before any of a project's code.
+gauges.add('beats', 1);
 setInterval(() => gauges.add('beats', 1), BEAT_MS);
 
 let received = Promise.resolve();
