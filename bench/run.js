@@ -31,6 +31,8 @@ const BENCHMARKS = [
   'rate-of-fire', // a predicting player's shots with latency against those with none
   'frame-time', // the console's pages on a large game against the sample
   'bundle-size', // the SDK in a browser, with and without prediction
+  'stalled-subscriber', // the others' latency beside subscribers that never read
+  'steady-memory', // memory under ten minutes of mixed load
 ];
 const RESULTS = new URL('./results.json', import.meta.url);
 

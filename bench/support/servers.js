@@ -48,14 +48,14 @@ export async function startGameplane(scope, args = [], nodeArgs = []) {
 }
 
 /** Returns the reply's text, and throws on a refusal so that one is never timed as a success. */
-export async function call(method, url, body) {
-  const reply = await send(method, url, body);
+export async function call(method, url, body, headers) {
+  const reply = await send(method, url, body, headers);
   if (reply.status >= 300) throw new Error(`${method} ${url} answered ${reply.status}: ${reply.text}`);
   return reply.text;
 }
 
 // Not `fetch`, whose own cost would be added to both sides and flatter a ratio.
-async function send(method, url, body) {
-  const [response] = await once(request(url, { method }).end(JSON.stringify(body)), 'response');
+async function send(method, url, body, headers) {
+  const [response] = await once(request(url, { method, headers }).end(JSON.stringify(body)), 'response');
   return { status: response.statusCode, text: await text(response) };
 }
