@@ -1,12 +1,11 @@
 // A world on the engine alone, full of fighters that each have 8 attributes, 4 abilities and 2 effects.
-import { createHeader } from '../../dist/src/engine/kernel/header.js';
-import { DEFAULT_WORLD_LIMITS } from '../../dist/src/engine/kernel/default-limits.js';
 import { valueOf } from '../../dist/src/engine/kernel/result.js';
 import { linkProject } from '../../dist/src/engine/world/link-project.js';
 import { finish } from '../../dist/src/engine/world/simulation.js';
-import { World } from '../../dist/src/engine/world/world.js';
+import { saveChanges, startWorld, TICK_RATE } from './engine-world.js';
 
-export const TICK_RATE = 30;
+export { TICK_RATE };
+export const POISON_DAMAGE = 0.375;
 const ABILITIES = ['Strike', 'Block', 'Dash', 'Shout'];
 const ATTRIBUTES = ['Health', 'MaxHealth', 'Mana', 'MaxMana', 'Shield', 'Armour', 'Power', 'Speed'];
 // A prime, so that a walk in such strides meets every fighter once, and not in the order of memory.
@@ -31,6 +30,12 @@ function definitionsWith(periodSeconds) {
         period: periodSeconds,
         modifiers: [{ attribute: 'Health', op: 'AddBase', magnitude: 0.125 }],
       },
+      Poison: {
+        duration: 1_000_000.5,
+        period: periodSeconds,
+        executeOnApplication: false,
+        modifiers: [{ attribute: 'Health', op: 'AddBase', magnitude: -POISON_DAMAGE }],
+      },
     },
     actorClasses: {
       Fighter: { extends: 'Character', abilitySystem: { attributeSets: ['Combat'], abilities: ABILITIES } },
@@ -44,21 +49,19 @@ export class CombatWorld {
   fighters = 0;
 
   /** `periodSeconds` is that of each fighter's periodic effect. */
-  static async create(periodSeconds) {
-    return new CombatWorld((await linkProject({ definitions: definitionsWith(periodSeconds) })).content);
+  static async create(periodSeconds, options) {
+    const { content } = await linkProject({ definitions: definitionsWith(periodSeconds) });
+    return new CombatWorld(content, options);
   }
 
-  // Not a `Simulation`, whose copy of every command and reply would be added to both sides and flatter a ratio.
-  constructor(content) {
-    const host = {
-      limits: DEFAULT_WORLD_LIMITS,
-      onEvent: ({ type }) => this.#counts.set(type, this.countOf(type) + 1),
-      vetoActor: () => undefined,
-    };
-    const header = createHeader({ clock: 'Manual', durable: false, tickRate: TICK_RATE });
-    this.#world = new World(content, host, { id: 'bench', header, records: {}, isForeign: false });
-    this.#world.reconcile({ features: [], loadingMode: { client: true, server: true } });
-    valueOf(finish(this.#world.start({ lowered: [], needsHolds: true })));
+  /** Events are counted, unless `onEvent` takes them. */
+  constructor(content, { onEvent, durable = false } = {}) {
+    const count = ({ type }) => this.#counts.set(type, this.countOf(type) + 1);
+    this.#world = startWorld(content, onEvent ?? count, { durable });
+  }
+
+  save() {
+    return saveChanges(this.#world);
   }
 
   run(command) {
@@ -74,14 +77,19 @@ export class CombatWorld {
     return this.#counts.get(type) ?? 0;
   }
 
-  /** Takes half a second of world time, over which it spreads the fighters' periods. */
-  populate(fighters) {
+  /** With no effects yet. */
+  spawn(fighters) {
     this.fighters = fighters;
     for (let index = 0; index < fighters; index += 1) {
       const values = ATTRIBUTES.map((name) => [name, (name === 'MaxHealth' ? 1e6 : 50) + index + 0.3]);
       const place = { location: { x: index + 0.5, y: 0.5, z: 0.5 }, attributes: Object.fromEntries(values) };
       this.run({ type: 'spawnActor', id: `fighter-${index}`, class: 'Fighter', ...place });
     }
+  }
+
+  /** Takes half a second of world time, over which it spreads the fighters' periods. */
+  populate(fighters) {
+    this.spawn(fighters);
     this.forEachFighter((actor) => {
       for (const effect of ['Haste', 'Regeneration']) this.run({ type: 'applyEffect', actor, effect });
       this.run({ type: 'step', seconds: 0.5 / fighters });
@@ -89,7 +97,10 @@ export class CombatWorld {
   }
 
   forEachFighter(visit) {
-    for (let index = 0; index < this.fighters; index += 1)
-      visit(`fighter-${(index * STRIDE) % this.fighters}`);
+    for (const index of inStrides(this.fighters)) visit(`fighter-${index}`);
   }
+}
+
+export function* inStrides(count) {
+  for (let turn = 0; turn < count; turn += 1) yield (turn * STRIDE) % count;
 }
