@@ -1,3 +1,4 @@
+import { bySerial } from '../kernel/records.js';
 import { SetIndex } from '../kernel/set-index.js';
 import { isZero } from '../spatial/transform.js';
 import { LINKS, type Actor } from './actor.js';
@@ -8,28 +9,46 @@ export class ActorIndex {
   readonly bySource = new SetIndex<number, Actor>();
   /** By the id of the actor that they link to. */
   readonly byLink = new SetIndex<string, Actor>();
-  readonly moving = new Set<Actor>();
+  readonly #moving = new Set<Actor>();
+  /** Kept until an actor sets off or stops. */
+  #movingInOrder: readonly Actor[] | undefined;
+
+  /** Oldest first. */
+  get moving(): readonly Actor[] {
+    return (this.#movingInOrder ??= [...this.#moving].sort(bySerial));
+  }
+
+  get movingCount(): number {
+    return this.#moving.size;
+  }
 
   add(actor: Actor): void {
     this.byClass.add(actor.class, actor);
     if (actor.source !== null) this.bySource.add(actor.source, actor);
-    this.addChangeable(actor);
+    this.refresh(actor);
   }
 
   delete(actor: Actor): void {
     this.byClass.delete(actor.class, actor);
     if (actor.source !== null) this.bySource.delete(actor.source, actor);
-    this.deleteChangeable(actor);
+    this.deleteLinks(actor);
+    this.#setMoving(actor, false);
   }
 
-  /** Call `deleteChangeable` before an update and this after it. */
-  addChangeable(actor: Actor): void {
+  /** Call `deleteLinks` before an update and this after it. */
+  refresh(actor: Actor): void {
     for (const link of LINKS) if (actor[link] !== null) this.byLink.add(actor[link], actor);
-    if (!isZero(actor.velocity)) this.moving.add(actor);
+    this.#setMoving(actor, !isZero(actor.velocity));
   }
 
-  deleteChangeable(actor: Actor): void {
+  deleteLinks(actor: Actor): void {
     for (const link of LINKS) if (actor[link] !== null) this.byLink.delete(actor[link], actor);
-    this.moving.delete(actor);
+  }
+
+  #setMoving(actor: Actor, isMoving: boolean): void {
+    if (isMoving === this.#moving.has(actor)) return;
+    if (isMoving) this.#moving.add(actor);
+    else this.#moving.delete(actor);
+    this.#movingInOrder = undefined;
   }
 }

@@ -4,8 +4,9 @@ import type { Refused } from '../kernel/result.js';
 import { idSchema, namedRecord, nameSchema } from '../kernel/schemas.js';
 import { sourceSchema } from '../kernel/sources.js';
 import { secondsSchema } from '../kernel/time.js';
-import { deadlineSchema } from '../kernel/timer-queue.js';
-import { rotationSchema, vectorSchema } from '../spatial/transform.js';
+import { deadlineSchema, type Deadline } from '../kernel/timer-queue.js';
+import type { Grid } from '../spatial/grid.js';
+import { rotationSchema, vectorSchema, type Rotation, type Vector } from '../spatial/transform.js';
 
 export const MOST_FACTS = 1000;
 const MOST_TAGS = 1000;
@@ -31,8 +32,97 @@ export const actorSchema = recordSchema.extend({
   parts: namedRecord(z.unknown()),
 });
 
-/** Its fields are replaced and never changed in place, `parts` aside, so events and views can share them. */
-export type Actor = z.output<typeof actorSchema>;
+export type ActorRecord = z.output<typeof actorSchema>;
+
+/** An actor's record as a world works on it. Its fields are replaced and never changed in place, `parts` aside, so events and views can share them. */
+export class Actor implements ActorRecord {
+  readonly id: string;
+  readonly serial: number;
+  readonly class: string;
+  /** False once it is destroyed. A later one with its id is another actor. */
+  isAlive = true;
+  #grid: Grid<Actor> | undefined;
+  #slot = 0;
+  readonly parts: ActorRecord['parts'];
+  velocity: Vector;
+  rotation: Rotation;
+  #location: Vector;
+  readonly owners: readonly string[];
+  readonly source: ActorRecord['source'];
+  team: number | null;
+  controller: string | null;
+  playerState: string | null;
+  facts: ActorRecord['facts'];
+  tags: readonly string[];
+  death: Deadline | null;
+
+  constructor(record: ActorRecord) {
+    this.id = record.id;
+    this.serial = record.serial;
+    this.class = record.class;
+    this.owners = record.owners;
+    this.source = record.source;
+    this.#location = record.location;
+    this.rotation = record.rotation;
+    this.velocity = record.velocity;
+    this.team = record.team;
+    this.controller = record.controller;
+    this.playerState = record.playerState;
+    this.facts = record.facts;
+    this.tags = record.tags;
+    this.death = record.death;
+    this.parts = record.parts;
+  }
+
+  /** While it is in a grid, only that holds its location, so a tick moves a crowd without making garbage. */
+  get location(): Vector {
+    return this.#grid ? this.#grid.centerOf(this.#slot) : this.#location;
+  }
+
+  set location(location: Vector) {
+    if (this.#grid) this.#grid.move(this.#slot, location);
+    else this.#location = location;
+  }
+
+  /** In its grid, if it is in one. */
+  get slot(): number | undefined {
+    return this.#grid && this.#slot;
+  }
+
+  /** Gives its slot. `half` is that of its bounds. */
+  enter(grid: Grid<Actor>, half: Vector, isSolid: boolean): number {
+    this.leaveGrid();
+    this.#slot = grid.add(this, this.#location, half, isSolid);
+    this.#grid = grid;
+    return this.#slot;
+  }
+
+  leaveGrid(): void {
+    this.#location = this.location;
+    this.#grid?.remove(this.#slot);
+    this.#grid = undefined;
+  }
+
+  toRecord(): ActorRecord {
+    return {
+      id: this.id,
+      serial: this.serial,
+      class: this.class,
+      owners: this.owners,
+      source: this.source,
+      location: this.location,
+      rotation: this.rotation,
+      velocity: this.velocity,
+      team: this.team,
+      controller: this.controller,
+      playerState: this.playerState,
+      facts: this.facts,
+      tags: this.tags,
+      death: this.death,
+      parts: this.parts,
+    };
+  }
+}
 
 /** What a spawn or an update may set. */
 export const actorFieldsSchema = z

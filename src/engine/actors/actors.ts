@@ -11,10 +11,10 @@ import { useTags } from '../tags/use-tags.js';
 import { ACTOR_CLASSES, actorLineage } from './actor-classes.js';
 import { ActorIndex } from './actor-index.js';
 import {
+  Actor,
   actorSchema,
   LINKS,
   MOST_FACTS,
-  type Actor,
   type ActorAspect,
   type ActorFields,
   type SpawnFields,
@@ -22,6 +22,7 @@ import {
 
 // A near miss is worth a scan of a match, not of a crowd.
 const MOST_IDS_TO_SUGGEST_FROM = 200;
+const STORED_AS_GIVEN: ReadonlySet<string> = new Set(Object.keys(actorSchema.shape));
 const NO_FACTS = Object.freeze({});
 const NO_TAGS = Object.freeze([]);
 
@@ -36,7 +37,7 @@ export class Actors {
   readonly #death: TimerKind<Actor> = { name: 'lifespan', phase: 0, fire: (actor) => this.destroy(actor) };
 
   constructor(private readonly kernel: Kernel) {
-    this.#actors = kernel.records.claim('actors', actorSchema);
+    this.#actors = kernel.records.claimAs('actors', actorSchema, (record) => new Actor(record));
     for (const actor of this.all()) {
       const dangling = LINKS.find((link) => actor[link] !== null && !this.get(actor[link]));
       if (dangling)
@@ -63,9 +64,13 @@ export class Actors {
     return this.#actors.size;
   }
 
-  /** Those with a velocity, in no set order. */
-  get moving(): ReadonlySet<Actor> {
+  /** Those with a velocity. The list is replaced and never changed, so it is safe to walk. */
+  get moving(): readonly Actor[] {
     return this.#index.moving;
+  }
+
+  get movingCount(): number {
+    return this.#index.movingCount;
   }
 
   addAspect<Fields>(aspect: ActorAspect<Fields>): void {
@@ -83,7 +88,7 @@ export class Actors {
 
   /** Whether this very actor is still here. A later one with its id is another actor. */
   isAlive(actor: Actor): boolean {
-    return this.#actors.get(actor.id) === actor;
+    return actor.isAlive;
   }
 
   /** An actor that a path names is `not_found`; one that a body names is an `unknown_reference`. */
@@ -134,7 +139,7 @@ export class Actors {
     if (!checked.ok) return checked;
 
     const fields = checked.value;
-    const actor = this.#actors.add({
+    const actor = new Actor({
       id: given.id ?? kernel.generateId('actor', this.#actors),
       serial: kernel.nextSerial(),
       class: className.value,
@@ -151,6 +156,7 @@ export class Actors {
       death: null,
       parts: {},
     });
+    this.#actors.add(actor);
     this.#index.add(actor);
     this.#setLifespan(actor, fields.lifespan);
     const { id: _id, ...ownFields } = this.#ownView(actor);
@@ -166,21 +172,23 @@ export class Actors {
     const checked = this.#check(given, actor.class, actor);
     if (!checked.ok) return checked;
     const fields = checked.value;
-    const changes = Object.entries(fields).filter(
-      ([name, value]) => value !== undefined && Object.hasOwn(actor, name),
-    );
+    const changes: Record<string, unknown> = {};
+    for (const name in fields) {
+      const value: unknown = Reflect.get(fields, name);
+      if (value !== undefined && STORED_AS_GIVEN.has(name)) changes[name] = value;
+    }
 
-    this.#index.deleteChangeable(actor);
-    for (const [name, value] of changes) Reflect.set(actor, name, value);
-    this.#index.addChangeable(actor);
+    this.#index.deleteLinks(actor);
+    Object.assign(actor, changes);
+    this.#index.refresh(actor);
     if (fields.lifespan !== undefined) {
       this.#setLifespan(actor, fields.lifespan);
-      changes.push(['lifespan', fields.lifespan || null]);
+      changes.lifespan = fields.lifespan || null;
     }
     // Movement is not reported, so a client needs to know where the new velocity starts from.
-    if (fields.velocity && !fields.location) changes.push(['location', actor.location]);
+    if (fields.velocity && !fields.location) changes.location = actor.location;
     this.touch(actor);
-    if (changes.length > 0) this.emit('actor.updated', actor, Object.fromEntries(changes));
+    if (Object.keys(changes).length > 0) this.emit('actor.updated', actor, changes);
     for (const aspect of this.#aspects) aspect.updated?.(actor, fields);
     return succeed(actor);
   }
@@ -193,6 +201,7 @@ export class Actors {
     this.kernel.clock.cancel(actor.death);
     this.#index.delete(actor);
     this.#actors.delete(actor);
+    actor.isAlive = false;
     this.emit('actor.destroyed', actor, { class: actor.class });
     this.destroyed.emit(actor);
     for (const other of this.linkedTo(actor)) {

@@ -1,15 +1,14 @@
 import * as z from 'zod';
 import type { Ticker } from '../kernel/clock.js';
-import { bySerial } from '../kernel/records.js';
 import { travel } from '../spatial/transform.js';
 import { dot, lengthOf, scale } from '../spatial/vector.js';
 import type { ActorLayers } from './actor-commands.js';
 import { ActorPart } from './actor-part.js';
 import type { Actor, ActorFields } from './actor.js';
 import { Colliders } from './colliders.js';
+import { MOVEMENT_CHANNEL } from '../spatial/collider.js';
 import { Space, type Hit } from './space.js';
 
-const MOVEMENT_CHANNEL = 'pawn';
 
 export interface SpaceLayers extends ActorLayers {
   readonly colliders: Colliders;
@@ -33,9 +32,9 @@ function movementOf(layers: SpaceLayers): Ticker {
   });
   return {
     name: 'movement',
-    load: () => actors.moving.size,
+    load: () => actors.movingCount,
     tick(seconds) {
-      for (const actor of oldestFirst(actors.moving)) {
+      for (const actor of actors.moving) {
         const hit = space.advanceIfClear(actor, seconds)
           ? undefined
           : advanceToBlocker(layers, actor, seconds);
@@ -58,17 +57,6 @@ function advanceToBlocker(layers: SpaceLayers, actor: Actor, seconds: number): H
   if (hit?.distance !== 0)
     layers.space.moveTo(actor, travel(location, velocity, hit ? hit.distance / lengthOf(velocity) : seconds));
   return hit;
-}
-
-/** They are usually in order already, and seeing that costs far less than a sort. */
-function oldestFirst(actors: ReadonlySet<Actor>): Actor[] {
-  const list = [...actors];
-  let last = -Infinity;
-  for (const { serial } of list) {
-    if (serial < last) return list.sort(bySerial);
-    last = serial;
-  }
-  return list;
 }
 
 /** An actor that is already inside another may leave it, and may not go deeper. */

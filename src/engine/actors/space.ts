@@ -1,24 +1,17 @@
 import { compareText } from '../kernel/names.js';
-import { extentsOf, TOUCHING, type Body } from '../spatial/body.js';
-import { bodyOf, responseOf, type Collider } from '../spatial/collider.js';
+import { extentsOf, movedTo, TOUCHING, type Body } from '../spatial/body.js';
+import { bodyOf, Hull, type Collider } from '../spatial/collider.js';
 import type { Contact } from '../spatial/contact.js';
 import { Grid } from '../spatial/grid.js';
 import { bodiesTouch, sweep } from '../spatial/sweep.js';
-import { travel, ZERO_VECTOR, type Vector } from '../spatial/transform.js';
+import { travel, ZERO_ROTATION, ZERO_VECTOR, type Vector } from '../spatial/transform.js';
 import { volumeTouches, type Volume } from '../spatial/volumes.js';
 import type { Actor, ActorFields } from './actor.js';
 import type { Actors } from './actors.js';
 import type { ColliderFields, Colliders } from './colliders.js';
 
 const MOST_TO_INSERT = 12;
-
-interface Occupant {
-  readonly actor: Actor;
-  readonly collider: Collider | null;
-  /** Its own, and moved in place, since a new one on every tick would keep the garbage collector busy. */
-  readonly body: Omit<Body, 'center'> & { center: Vector };
-  slot: number;
-}
+const POINT = new Hull(null, ZERO_ROTATION);
 
 export interface Hit extends Contact {
   readonly actor: Actor;
@@ -56,9 +49,12 @@ function sortById(actors: Actor[]): Actor[] {
 
 /** Finds actors by where they are. Results are sorted, so the index never shows in them. */
 export class Space {
-  readonly #grid = new Grid<Occupant>();
   /** Made by the first query, so that a world which never asks pays nothing. */
-  #occupants: Map<Actor, Occupant> | undefined;
+  #grid: Grid<Actor> | undefined;
+  /** By slot. */
+  readonly #hulls: Hull[] = [];
+  /** A crowd of one class has one hull, which a search then finds in the processor's cache. */
+  readonly #sharedHulls = new WeakMap<Collider, Hull>();
 
   constructor(
     private readonly actors: Actors,
@@ -69,29 +65,34 @@ export class Space {
       updated: (actor, { location, rotation, collider }) =>
         (location || rotation || collider !== undefined) && this.#reshape(actor),
     });
-    actors.destroyed.listen((actor) => this.#remove(actor));
+    actors.destroyed.listen((actor) => actor.leaveGrid());
   }
 
-  /** Good until the actor next moves. */
   bodyOf(actor: Actor): Body {
-    return (
-      this.#occupants?.get(actor)?.body ?? bodyOf(this.colliders.of(actor), actor.location, actor.rotation)
-    );
+    const { slot, location, rotation } = actor;
+    return slot === undefined
+      ? bodyOf(this.colliders.of(actor), location, rotation)
+      : movedTo(this.#hullIn(slot).body, location);
   }
 
   /** For movement, which changes nothing else about an actor. */
   moveTo(actor: Actor, location: Vector): void {
-    this.#move(actor, this.#occupants?.get(actor), location);
+    actor.location = location;
+    this.actors.touch(actor);
   }
 
   /** Moves an actor by its velocity if it is plain, without a trace, that nothing can stop it. */
   advanceIfClear(actor: Actor, seconds: number): boolean {
-    const occupant = this.#occupants?.get(actor);
-    const isClear = occupant
-      ? !occupant.collider || this.#grid.isWayClear(occupant.slot, actor.velocity, seconds)
-      : !this.colliders.of(actor);
-    if (isClear) this.#move(actor, occupant, travel(actor.location, actor.velocity, seconds));
-    return isClear;
+    const { slot, velocity } = actor;
+    if (this.#grid && slot !== undefined) {
+      if (this.#hullIn(slot) !== POINT && !this.#grid.isWayClear(slot, velocity, seconds)) return false;
+      this.#grid.advance(slot, velocity, seconds);
+    } else {
+      if (this.colliders.of(actor)) return false;
+      actor.location = travel(actor.location, velocity, seconds);
+    }
+    this.actors.touch(actor);
+    return true;
   }
 
   /** Every actor that the shape touches and that does not ignore the channel, by id. */
@@ -100,9 +101,11 @@ export class Space {
     const found: Actor[] = [];
     const touches =
       'core' in shape ? (body: Body) => bodiesTouch(shape, body) : (body: Body) => volumeTouches(shape, body);
-    this.#built().search({ center: shape.center, half, direction: ZERO_VECTOR, length: 0 }, (occupant) => {
-      if (occupant.collider && responseOf(occupant.collider, channel) === 'Ignore') return;
-      if (touches(occupant.body)) found.push(occupant.actor);
+    const grid = this.#built();
+    grid.search({ center: shape.center, half, direction: ZERO_VECTOR, length: 0 }, (actor, slot) => {
+      const hull = this.#hullIn(slot);
+      if (hull.responseTo(channel) !== 'Ignore' && touches(movedTo(hull.body, grid.centerOf(slot))))
+        found.push(actor);
     });
     return sortById(found);
   }
@@ -112,11 +115,13 @@ export class Space {
     const probe = { center: body.center, half: extentsOf(body), direction, length };
     const overlaps: Hit[] = [];
     let blocker: Hit | undefined;
-    this.#built().search(probe, ({ actor, collider, body: other }) => {
-      const response = collider && !skips(actor) ? responseOf(collider, channel) : 'Ignore';
+    const grid = this.#built();
+    grid.search(probe, (actor, slot) => {
+      const hull = this.#hullIn(slot);
+      const response = hull === POINT || skips(actor) ? 'Ignore' : hull.responseTo(channel);
       if (response === 'Ignore' || (response === 'Overlap' && !isMulti)) return;
       // Always over the whole length, so that a result never depends on what was found before it.
-      const contact = sweep(body, direction, length, other);
+      const contact = sweep(body, direction, length, movedTo(hull.body, grid.centerOf(slot)));
       if (!contact || forgives?.(contact)) return;
       const { distance, point, normal, isPenetrating } = contact;
       const hit = { distance, point, normal, isPenetrating, actor, isBlocking: response === 'Block' };
@@ -132,35 +137,32 @@ export class Space {
     ];
   }
 
-  #built(): Grid<Occupant> {
-    if (this.#occupants) return this.#grid;
-    this.#occupants = new Map();
+  #built(): Grid<Actor> {
+    if (this.#grid) return this.#grid;
+    this.#grid = new Grid();
     for (const actor of this.actors.all()) this.#reshape(actor);
     return this.#grid;
   }
 
+  #hullIn(slot: number): Hull {
+    return this.#hulls[slot] ?? POINT;
+  }
+
   #reshape(actor: Actor): void {
-    if (!this.#occupants) return;
+    if (!this.#grid) return;
+    const hull = this.#hullOf(actor);
+    if (actor.slot !== undefined && this.#hullIn(actor.slot) === hull) return;
+    this.#hulls[actor.enter(this.#grid, hull.half, hull.isSolid)] = hull;
+  }
+
+  #hullOf(actor: Actor): Hull {
     const collider = this.colliders.of(actor);
-    const body = bodyOf(collider, actor.location, actor.rotation);
-    const occupant = { actor, collider, body, slot: 0 };
-    this.#remove(actor);
-    occupant.slot = this.#grid.add(occupant, actor.location, extentsOf(body));
-    this.#occupants.set(actor, occupant);
-  }
-
-  #remove(actor: Actor): void {
-    const occupant = this.#occupants?.get(actor);
-    if (occupant) this.#grid.remove(occupant.slot);
-    this.#occupants?.delete(actor);
-  }
-
-  #move(actor: Actor, occupant: Occupant | undefined, location: Vector): void {
-    actor.location = location;
-    this.actors.touch(actor);
-    if (!occupant) return;
-    occupant.body.center = location;
-    this.#grid.move(occupant.slot, location);
+    if (!collider) return POINT;
+    // Only a box turns with its actor.
+    if (collider.shape === 'Box') return new Hull(collider, actor.rotation);
+    let hull = this.#sharedHulls.get(collider);
+    if (!hull) this.#sharedHulls.set(collider, (hull = new Hull(collider, ZERO_ROTATION)));
+    return hull;
   }
 }
 

@@ -1,4 +1,5 @@
 import type * as z from 'zod';
+import { CompiledSchemas } from './compiled-schemas.js';
 import { quote } from './findings.js';
 import { parseValue, type Issue } from './issues.js';
 import { NameMap } from './name-map.js';
@@ -14,6 +15,7 @@ export interface ParsedOperation<Operation> {
 /** Commands or queries, by their `type`. */
 export class OperationTable<Operation extends { readonly type: string; readonly schema: z.ZodObject }> {
   readonly #byType: NameMap<Operation>;
+  readonly #schemas = new CompiledSchemas();
 
   constructor(readonly all: readonly Operation[]) {
     this.#byType = new NameMap(all.map((operation) => [operation.type, operation]));
@@ -25,7 +27,7 @@ export class OperationTable<Operation extends { readonly type: string; readonly 
     const operation = this.#byType.get(type);
     if (!operation)
       return refuseType(`There is no type ${quote(type)} here.${didYouMean(type, this.#byType.names())}`);
-    const parsed = parseValue(operation.schema, fields);
+    const parsed = parseValue(this.#schemas.of(operation.schema), fields);
     return parsed.ok ? { ok: true, value: { operation, input: parsed.value } } : parsed;
   }
 }

@@ -27,6 +27,15 @@ export function bySerial(first: WorldRecord, second: WorldRecord): number {
   return first.serial - second.serial;
 }
 
+/** What a collection holds: a record itself, or an object that stands for one. */
+interface Storable extends WorldRecord {
+  toRecord?(): WorldRecord;
+}
+
+function recordOf(item: Storable): WorldRecord {
+  return item.toRecord?.() ?? item;
+}
+
 /** Records of one kind, oldest first. Whoever changes one must `touch` it, or the change is not stored. */
 export class Collection<Item extends WorldRecord> {
   readonly #items = new Map<string, Item>();
@@ -83,7 +92,7 @@ export interface RecordOptions {
 
 /** All of a world's state but its header, as plain data. */
 export class Records {
-  readonly #kinds = new Map<string, { collection: Collection<WorldRecord>; changed: Set<string> }>();
+  readonly #kinds = new Map<string, { collection: Collection<Storable>; changed: Set<string> }>();
   readonly #unclaimed: Map<string, readonly WorldRecord[]>;
   readonly #areForeign: boolean;
   readonly #tracksChanges: boolean;
@@ -100,8 +109,13 @@ export class Records {
 
   /** Each layer claims its kinds as it is built, and gets what was saved of them. */
   claim<Item extends WorldRecord>(kind: string, schema: z.ZodType<Item>): Collection<Item> {
+    return this.claimAs(kind, schema, (record) => record);
+  }
+
+  /** For a layer that works on objects of its own, which `revive` makes of the saved records. */
+  claimAs<Saved, Item extends Storable>(kind: string, schema: z.ZodType<Saved>, revive: (saved: Saved) => Item): Collection<Item> {
     const saved = (this.#unclaimed.get(kind) ?? []).map((record, index) =>
-      this.check(schema, record, [kind, index]),
+      revive(this.check(schema, record, [kind, index])),
     );
     this.#unclaimed.delete(kind);
     const changed = new Set(this.#areForeign && this.#tracksChanges ? saved.map(({ id }) => id) : []);
@@ -122,15 +136,18 @@ export class Records {
 
   all(): RecordsByKind {
     return Object.fromEntries(
-      Array.from(this.#kinds, ([kind, { collection }]) => [kind, [...collection.values()]]),
+      Array.from(this.#kinds, ([kind, { collection }]) => [kind, Array.from(collection.values(), recordOf)]),
     );
   }
 
-  /** What has changed since this was last called. The records are the live ones: write them out at once. */
+  /** What has changed since this was last called. The records share data with the world: write them out at once. */
   takeChanges(): RecordChange[] {
     const changes: RecordChange[] = [];
     for (const [kind, { collection, changed }] of this.#kinds) {
-      for (const id of changed) changes.push({ kind, id, record: collection.get(id) });
+      for (const id of changed) {
+        const item = collection.get(id);
+        changes.push({ kind, id, record: item && recordOf(item) });
+      }
       changed.clear();
     }
     return changes;

@@ -28,7 +28,7 @@ export class Slots {
   }
 }
 
-/** The slots of one range of sizes, each chained in the bucket of the cell that holds its centre. */
+/** The solid slots, or the others, of one range of sizes, each chained in the bucket of the cell that holds its centre. */
 export class Level {
   readonly members = new Set<number>();
   heads = new Int32Array(FIRST_CAPACITY).fill(NONE);
@@ -42,6 +42,7 @@ export class Level {
 
   constructor(
     readonly cellSize: number,
+    readonly isSolid: boolean,
     private readonly slots: Slots,
   ) {
     this.#perCell = 1 / cellSize;

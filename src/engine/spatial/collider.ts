@@ -1,12 +1,15 @@
 import * as z from 'zod';
 import { foldName } from '../kernel/names.js';
 import { caselessEnum, namedRecord } from '../kernel/schemas.js';
-import { boxAt, capsuleAt, sphereAt, type Body } from './body.js';
-import type { Rotation, Vector } from './transform.js';
+import { boxAt, capsuleAt, extentsOf, sphereAt, type Body } from './body.js';
+import { ZERO_VECTOR, type Rotation, type Vector } from './transform.js';
 import { axesOf, UPRIGHT } from './vector.js';
 
 /** More than the world's diagonal. */
 export const LARGEST_SIZE = 1e10;
+
+/** Folded. */
+export const MOVEMENT_CHANNEL = 'pawn';
 
 export const SHAPE_FIELDS = {
   Line: [],
@@ -62,13 +65,33 @@ export function bodyOf(collider: Collider | null, location: Vector, rotation: Ro
     : sphereAt(location, collider?.radius ?? 0);
 }
 
-/** `channel` is folded. */
-export function responseOf({ responses }: Collider, channel: string): Response {
-  let fallback: Response = 'Block';
-  for (const name in responses) {
-    const folded = foldName(name);
-    if (folded === channel) return responses[name] ?? fallback;
-    if (folded === 'default') fallback = responses[name] ?? fallback;
+/** What searches need of a collider wherever it stands, worked out once. */
+export class Hull {
+  /** Around the origin. */
+  readonly body: Body;
+  /** Of its bounds. */
+  readonly half: Vector;
+  /** Whether it stops movers. */
+  readonly isSolid: boolean;
+  readonly #responses = new Map<string, Response>();
+  #fallback: Response = 'Block';
+
+  constructor(
+    collider: Collider | null,
+    rotation: Rotation,
+  ) {
+    this.body = bodyOf(collider, ZERO_VECTOR, rotation);
+    this.half = extentsOf(this.body);
+    for (const [name, response] of Object.entries(collider?.responses ?? {})) {
+      const channel = foldName(name);
+      if (!this.#responses.has(channel)) this.#responses.set(channel, response);
+      if (channel === 'default') this.#fallback = response;
+    }
+    this.isSolid = collider !== null && this.responseTo(MOVEMENT_CHANNEL) === 'Block';
   }
-  return fallback;
+
+  /** `channel` is folded. */
+  responseTo(channel: string): Response {
+    return this.#responses.get(channel) ?? this.#fallback;
+  }
 }

@@ -1,11 +1,13 @@
 import { FLOATS, INTEGERS, Level, NEXT, NONE, SEEN_IN, Slots } from './cells.js';
 import { MARGIN, Path, type Probe } from './probe.js';
-import type { Vector } from './transform.js';
+import { confine, type Vector } from './transform.js';
 
 const SMALLEST_CELL = 512;
 const GROWTH = 4;
 const LAST_SEARCH = 2 ** 30;
 const MOST_LOOKUPS_FOR_A_STEP = 27;
+
+type Visitor<Item> = (item: Item, slot: number) => void;
 
 /**
  * Hashed grids of growing cell sizes. An item goes in the one that fits it, so a huge wall takes one cell.
@@ -20,10 +22,10 @@ export class Grid<Item> {
   #levels: Level[] = [];
   #searches = 0;
 
-  /** Returns the item's slot, which is its own until it is removed. */
-  add(item: Item, center: Vector, half: Vector): number {
+  /** Returns the item's slot, which is its own until it is removed. Only a solid item is in another's way. */
+  add(item: Item, center: Vector, half: Vector, isSolid = true): number {
     const slot = this.#free.pop() ?? this.#items.length;
-    const level = this.#levelFor(2 * Math.max(half.x, half.y, half.z));
+    const level = this.#levelFor(2 * Math.max(half.x, half.y, half.z), isSolid);
     this.#slots.makeRoomFor(slot);
     this.#slots.floats.set([center.x, center.y, center.z, half.x, half.y, half.z], slot * FLOATS);
     this.#items[slot] = item;
@@ -33,6 +35,22 @@ export class Grid<Item> {
     level.reachZ = Math.max(level.reachZ, half.z);
     level.add(slot);
     return slot;
+  }
+
+  centerOf(slot: number): Vector {
+    const { floats } = this.#slots;
+    const at = slot * FLOATS;
+    return { x: floats[at] ?? 0, y: floats[at + 1] ?? 0, z: floats[at + 2] ?? 0 };
+  }
+
+  /** As `travel` does, with no garbage. */
+  advance(slot: number, { x, y, z }: Vector, seconds: number): void {
+    const { floats } = this.#slots;
+    const at = slot * FLOATS;
+    floats[at] = confine((floats[at] ?? 0) + x * seconds);
+    floats[at + 1] = confine((floats[at + 1] ?? 0) + y * seconds);
+    floats[at + 2] = confine((floats[at + 2] ?? 0) + z * seconds);
+    this.#levelOf[slot]?.follow(slot);
   }
 
   move(slot: number, { x, y, z }: Vector): void {
@@ -52,7 +70,7 @@ export class Grid<Item> {
     this.#free.push(slot);
   }
 
-  /** True only if no other item's bounds are near its way. It makes no garbage, as every mover asks on every tick. */
+  /** True only if no other solid item's bounds are near its way. It makes no garbage, as every mover asks on every tick. */
   isWayClear(slot: number, velocity: Vector, seconds: number): boolean {
     const { floats, integers } = this.#slots;
     const own = slot * FLOATS;
@@ -66,6 +84,7 @@ export class Grid<Item> {
     const halfY = (floats[own + 4] ?? 0) + Math.abs(spanY) + MARGIN;
     const halfZ = (floats[own + 5] ?? 0) + Math.abs(spanZ) + MARGIN;
     for (const level of this.#levels) {
+      if (!level.isSolid) continue;
       const firstX = level.cellOf(x - halfX - level.reachX);
       const lastX = level.cellOf(x + halfX + level.reachX);
       const firstY = level.cellOf(y - halfY - level.reachY);
@@ -96,7 +115,7 @@ export class Grid<Item> {
   }
 
   /** Visits, once each and in no set order, the items whose bounds the probe meets. Searches must not nest. */
-  search(probe: Probe, visit: (item: Item) => void): void {
+  search(probe: Probe, visit: Visitor<Item>): void {
     if (this.#searches === LAST_SEARCH) {
       for (let slot = 0; slot < this.#items.length; slot += 1)
         this.#slots.integers[slot * INTEGERS + SEEN_IN] = 0;
@@ -111,7 +130,7 @@ export class Grid<Item> {
   }
 
   /** A long probe goes a cell's length at a time, so that it does not search all of the box that it crosses. False if it gave up. */
-  #searchCells(level: Level, probe: Probe, visit: (item: Item) => void): boolean {
+  #searchCells(level: Level, probe: Probe, visit: Visitor<Item>): boolean {
     const { integers } = this.#slots;
     const path = this.#path;
     let lookupsLeft = level.members.size;
@@ -146,19 +165,20 @@ export class Grid<Item> {
     return true;
   }
 
-  #test(slot: number, probe: Probe, visit: (item: Item) => void): void {
+  #test(slot: number, probe: Probe, visit: Visitor<Item>): void {
     const { floats, integers } = this.#slots;
+    if (!this.#path.meets(floats, slot * FLOATS, probe.length)) return;
     if (integers[slot * INTEGERS + SEEN_IN] === this.#searches) return;
     integers[slot * INTEGERS + SEEN_IN] = this.#searches;
-    if (this.#path.meets(floats, slot * FLOATS, probe.length)) visit(this.#items[slot] as Item);
+    visit(this.#items[slot] as Item, slot);
   }
 
-  #levelFor(size: number): Level {
+  #levelFor(size: number, isSolid: boolean): Level {
     let cellSize = SMALLEST_CELL;
     while (cellSize < size) cellSize *= GROWTH;
-    const known = this.#levels.find((level) => level.cellSize === cellSize);
+    const known = this.#levels.find((level) => level.cellSize === cellSize && level.isSolid === isSolid);
     if (known) return known;
-    const level = new Level(cellSize, this.#slots);
+    const level = new Level(cellSize, isSolid, this.#slots);
     this.#levels.push(level);
     return level;
   }

@@ -42,6 +42,6 @@ export function confined({ x, y, z }: Vector): Vector {
   return { x: confine(x), y: confine(y), z: confine(z) };
 }
 
-function confine(coordinate: number): number {
+export function confine(coordinate: number): number {
   return Math.max(-WORLD_EXTENT, Math.min(WORLD_EXTENT, coordinate));
 }
