@@ -30,20 +30,24 @@ export class ActorPart<Data> {
 
   /** For changing: it makes the data if need be, and marks the actor to be stored. */
   edit(actor: Actor): Data {
-    this.#hasBeenUsed = true;
-    this.actors.touch(actor);
+    this.#noteChange(actor);
     return (actor.parts[this.name] ??= this.create()) as Data;
   }
 
   set(actor: Actor, data: Data): void {
-    this.#hasBeenUsed = true;
-    this.actors.touch(actor);
+    this.#noteChange(actor);
     actor.parts[this.name] = data;
   }
 
   clear(actor: Actor): void {
     if (this.get(actor) === undefined) return;
-    this.actors.touch(actor);
+    this.#noteChange(actor);
     Reflect.deleteProperty(actor.parts, this.name);
+  }
+
+  #noteChange(actor: Actor): void {
+    this.#hasBeenUsed = true;
+    actor.partsRevision += 1;
+    this.actors.touch(actor);
   }
 }

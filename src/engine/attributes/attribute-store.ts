@@ -33,6 +33,19 @@ export interface Bounds {
   readonly max: number;
 }
 
+/** An attribute, with the others that its rule ties it to. Good until its owner's parts or the definitions change. */
+export interface Wiring {
+  readonly owner: Actor;
+  readonly attribute: Attribute;
+  readonly rule: AttributeRule;
+  readonly minSource: Attribute | undefined;
+  readonly maxSource: Attribute | undefined;
+  readonly bounded: readonly Attribute[];
+  /** False only if it is known that no lasting effect modifies it. */
+  readonly mayBeModified: boolean;
+}
+
+const NONE: readonly never[] = [];
 const NO_RULE: AttributeRule = { initial: 0, hooks: [] };
 
 /** Each system's attribute values, and the rules that they are under. */
@@ -50,7 +63,7 @@ export class AttributeStore {
   }
 
   all(owner: Actor): readonly Attribute[] {
-    return this.part.get(owner)?.values ?? [];
+    return this.part.get(owner)?.values ?? NONE;
   }
 
   /** By its declared spelling. A system has few attributes, so a scan beats a map in time and in memory. */
@@ -63,25 +76,46 @@ export class AttributeStore {
     return attributeSetOf(this.kernel.content, set).rules.get(name) ?? NO_RULE;
   }
 
-  /** A bound that names an attribute which the system lacks does not bind. */
-  boundsOf(owner: Actor, { min, max }: AttributeRule): Bounds {
+  wiringOf(owner: Actor, attribute: Attribute, mayBeModified = true): Wiring {
+    const rule = this.ruleOf(attribute);
     return {
-      min: (typeof min === 'string' ? this.find(owner, min)?.current : min) ?? -Infinity,
-      max: (typeof max === 'string' ? this.find(owner, max)?.current : max) ?? Infinity,
+      owner,
+      attribute,
+      rule,
+      minSource: this.#sourceOf(owner, rule.min),
+      maxSource: this.#sourceOf(owner, rule.max),
+      bounded: this.boundedBy(owner, attribute.name),
+      mayBeModified,
     };
   }
 
+  boundsOf(owner: Actor, rule: AttributeRule): Bounds {
+    return boundsIn({ rule, minSource: this.#sourceOf(owner, rule.min), maxSource: this.#sourceOf(owner, rule.max) });
+  }
+
   /** The attributes that `name` is a bound of. */
-  boundedBy(owner: Actor, name: string): Attribute[] {
-    const found: Attribute[] = [];
-    for (const set of this.part.get(owner)?.sets ?? []) {
-      for (const other of attributeSetOf(this.kernel.content, set.name).bounded.get(name) ?? []) {
+  boundedBy(owner: Actor, name: string): readonly Attribute[] {
+    let found: Attribute[] | undefined;
+    for (const set of this.part.get(owner)?.sets ?? NONE) {
+      for (const other of attributeSetOf(this.kernel.content, set.name).bounded.get(name) ?? NONE) {
         const attribute = this.find(owner, other);
-        if (attribute) found.push(attribute);
+        if (attribute) (found ??= []).push(attribute);
       }
     }
-    return found;
+    return found ?? NONE;
   }
+
+  #sourceOf(owner: Actor, bound: AttributeRule['min']): Attribute | undefined {
+    return typeof bound === 'string' ? this.find(owner, bound) : undefined;
+  }
+}
+
+/** A bound that names an attribute which the system lacks does not bind. */
+export function boundsIn({ rule: { min, max }, minSource, maxSource }: Pick<Wiring, 'rule' | 'minSource' | 'maxSource'>): Bounds {
+  return {
+    min: (typeof min === 'string' ? minSource?.current : min) ?? -Infinity,
+    max: (typeof max === 'string' ? maxSource?.current : max) ?? Infinity,
+  };
 }
 
 /** Adding zero turns -0, which JSON cannot tell from 0, into 0. */

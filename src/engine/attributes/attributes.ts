@@ -5,7 +5,7 @@ import type { Kernel } from '../kernel/kernel.js';
 import { runScript, type WorldReader } from '../kernel/script-world.js';
 import type { AttributeContext } from './attribute-hook.js';
 import type { AttributeRule } from './attribute-sets.js';
-import { AttributeStore, clamp, type Attribute } from './attribute-store.js';
+import { AttributeStore, boundsIn, clamp, type Attribute, type Wiring } from './attribute-store.js';
 import { aggregate, type Modifier } from './operations.js';
 import type { Systems } from './systems.js';
 
@@ -48,7 +48,12 @@ export class Attributes {
 
   /** `value` must be finite. What is put into a meta attribute is spent at once. */
   setBase(owner: Actor, attribute: Attribute, value: number, cause: Cause, depth = 0): void {
-    const rule = this.store.ruleOf(attribute);
+    this.setWired(this.store.wiringOf(owner, attribute), value, cause, depth);
+  }
+
+  /** The same, for a caller that has kept the wiring. */
+  setWired(wiring: Wiring, value: number, cause: Cause, depth = 0): void {
+    const { owner, attribute, rule } = wiring;
     let base = value;
     for (const { type, params } of rule.hooks) {
       const context = contextOf(
@@ -60,13 +65,13 @@ export class Attributes {
       const hooked = type.beforeBaseChange?.(params, context) ?? base;
       if (Number.isFinite(hooked)) base = hooked;
     }
-    if (rule.meta) this.#spend(owner, rule.meta, clamp(base, this.store.boundsOf(owner, rule)), cause, depth);
-    else this.#settle(owner, attribute, rule, base, cause, 0);
+    if (rule.meta) this.#spend(owner, rule.meta, clamp(base, boundsIn(wiring)), cause, depth);
+    else this.#settle(wiring, base, cause, 0);
   }
 
   /** After its modifiers have changed. */
   refresh(owner: Actor, attribute: Attribute | undefined, cause: Cause): void {
-    if (attribute) this.#settle(owner, attribute, this.store.ruleOf(attribute), attribute.base, cause, 0);
+    if (attribute) this.#settle(this.store.wiringOf(owner, attribute), attribute.base, cause, 0);
   }
 
   /** The current value that this base would give, before bounds. */
@@ -104,17 +109,11 @@ export class Attributes {
     }
   }
 
-  #settle(
-    owner: Actor,
-    attribute: Attribute,
-    rule: AttributeRule,
-    wantedBase: number,
-    cause: Cause,
-    depth: number,
-  ): void {
-    const bounds = this.store.boundsOf(owner, rule);
+  #settle(wiring: Wiring, wantedBase: number, cause: Cause, depth: number): void {
+    const { owner, attribute, rule } = wiring;
+    const bounds = boundsIn(wiring);
     const base = clamp(wantedBase, bounds);
-    const computed = clamp(this.unclamped(owner, attribute.name, base), bounds);
+    const computed = wiring.mayBeModified ? clamp(this.unclamped(owner, attribute.name, base), bounds) : base;
     const previous = attribute.current;
     const current = Number.isFinite(computed) ? computed : clamp(previous, bounds);
     if (base === attribute.base && current === previous) return;
@@ -135,13 +134,13 @@ export class Attributes {
     this.kernel.emit('attribute.changed', data, owner.class);
     if (current !== previous) {
       if (depth < LONGEST_CHAIN) {
-        for (const other of this.store.boundedBy(owner, attribute.name))
-          this.#settle(owner, other, this.store.ruleOf(other), other.base, cause, depth + 1);
+        for (const other of wiring.bounded)
+          this.#settle(this.store.wiringOf(owner, other), other.base, cause, depth + 1);
       }
       if (rule.onMin !== undefined && current <= bounds.min && previous > bounds.min) {
         this.systems.sendEvent(owner, { tag: rule.onMin, instigator: source, target: owner });
       }
-      this.#enqueueHooks(rule, { owner, attribute, previous }, current, cause);
+      if (rule.hooks.length > 0) this.#enqueueHooks(rule, { owner, attribute, previous }, current, cause);
     }
     this.changed.emit({ owner, attribute, previous });
   }

@@ -146,7 +146,7 @@ function restack(
   });
   if (active.periodUs !== null) active.periodUs = periodUs ?? active.periodUs;
   lasting.live.track(owner, active);
-  layers.actors.touch(owner);
+  lasting.store.noteAmended(owner);
 
   const { durationPolicy, periodPolicy } = effect.stacking ?? {};
   const keptUs = durationPolicy === 'Extend' && expiry ? expiry.atUs - kernel.clock.nowUs : 0;

@@ -69,6 +69,18 @@ export class EffectStore {
     else this.#part.clear(owner);
   }
 
+  /** After an effect has taken new modifiers or a new source. */
+  noteAmended(owner: Actor): void {
+    this.#part.edit(owner);
+  }
+
+  /** Inhibited effects count, since they may come back at any time. */
+  mayModify(owner: Actor, attribute: string): boolean {
+    return this.on(owner).some(
+      ({ periodUs, modifiers }) => periodUs === null && modifiers.some((each) => each.attribute === attribute),
+    );
+  }
+
   /** A periodic effect changes base values, and so has none. */
   modifiersAmong(effects: readonly ActiveEffect[], attribute: string): readonly Modifier[] {
     let found: Modifier[] | undefined;

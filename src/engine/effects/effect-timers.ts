@@ -7,17 +7,24 @@ import type { EffectStore } from './effect-store.js';
 import { Evaluation } from './evaluation.js';
 import { planExecution, runExecution } from './execution.js';
 import { evaluate, isVariable } from './magnitude.js';
+import { isCurrent, planSteadyTick, runSteadyTick, type SteadyTick } from './steady-tick.js';
 
 export const SHORTEST_PERIOD_US = 1000;
 const LATEST_US = 2 * toMicroseconds(LONGEST_SECONDS);
 
+/** What a period's timer holds. */
+interface Pulse {
+  readonly active: ActiveEffect;
+  steady: SteadyTick | undefined;
+}
+
 /** Lasting effects' ticks and expiries. */
 export class EffectTimers {
   // The lower phase makes a tick that is due at the instant of expiry fire first.
-  readonly #tick: TimerKind<ActiveEffect> = {
+  readonly #tick: TimerKind<Pulse> = {
     name: 'effect tick',
     phase: -1,
-    fire: (active) => this.#onTick(active),
+    fire: (pulse) => this.#onTick(pulse),
   };
   readonly #expiry: TimerKind<ActiveEffect>;
 
@@ -28,7 +35,7 @@ export class EffectTimers {
   ) {
     this.#expiry = { name: 'effect expiry', phase: 0, fire: onExpiry };
     for (const active of store.all()) {
-      if (active.nextTick) layers.kernel.clock.restore(active.nextTick, this.#tick, active);
+      if (active.nextTick) layers.kernel.clock.restore(active.nextTick, this.#tick, { active, steady: undefined });
       if (active.expiry) layers.kernel.clock.restore(active.expiry, this.#expiry, active);
     }
   }
@@ -44,10 +51,7 @@ export class EffectTimers {
   }
 
   restartPeriod(active: ActiveEffect): void {
-    const { clock } = this.layers.kernel;
-    clock.cancel(active.nextTick);
-    active.nextTick =
-      active.periodUs === null ? null : clock.schedule(clock.nowUs + active.periodUs, this.#tick, active);
+    this.#repeat({ active, steady: undefined });
   }
 
   stopPeriod(active: ActiveEffect): void {
@@ -74,11 +78,23 @@ export class EffectTimers {
     else runExecution(effect, plan, evaluation);
   }
 
-  #onTick(active: ActiveEffect): void {
-    const owner = this.layers.actors.get(active.target);
+  #repeat(pulse: Pulse): void {
+    const { clock } = this.layers.kernel;
+    const { active } = pulse;
+    if (active.periodUs === null) this.stopPeriod(active);
+    else active.nextTick = clock.schedule(clock.nowUs + active.periodUs, this.#tick, pulse, active.nextTick);
+  }
+
+  #onTick(pulse: Pulse): void {
+    const { layers, store } = this;
+    const { active } = pulse;
+    if (pulse.steady && !isCurrent(pulse.steady, store.definitionOf(active))) pulse.steady = undefined;
+    const owner = pulse.steady?.wiring.owner ?? layers.actors.get(active.target);
     if (!owner) return;
-    this.restartPeriod(active);
-    this.layers.actors.touch(owner);
-    if (!active.isInhibited) this.executeTick(owner, active);
+    this.#repeat(pulse);
+    layers.actors.touch(owner);
+    if (active.isInhibited) return;
+    pulse.steady ??= planSteadyTick(layers, store, owner, active);
+    if (!pulse.steady || !runSteadyTick(layers, pulse.steady, active)) this.executeTick(owner, active);
   }
 }

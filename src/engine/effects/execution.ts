@@ -1,5 +1,7 @@
 /** Changing base values: an instant effect, or one tick of a periodic one. */
 import * as z from 'zod';
+import type { Actor } from '../actors/actor.js';
+import type { AttributeLayers } from '../attributes/attribute-layers.js';
 import { execute, operationSchema, scaleByStacks, type Operation } from '../attributes/operations.js';
 import { ATTRIBUTES } from '../formulas/formula-scope.js';
 import { formulaOf } from '../formulas/formula.js';
@@ -9,6 +11,7 @@ import { calculationContext, EXECUTIONS, type ExecutionType } from './calculatio
 import { emitCues } from './cues.js';
 import type { Veto } from './effect-component.js';
 import type { Effect } from './effect-definition.js';
+import type { EffectSpec } from './effect-spec.js';
 import type { Evaluation } from './evaluation.js';
 
 export interface Change {
@@ -66,13 +69,20 @@ export function runExecution(effect: Effect, plan: ExecutionPlan, evaluation: Ev
   effect.executions.forEach((execution, index) =>
     ((index === 0 && plan.firstOutputs) || outputsOf(execution, evaluation)).forEach(change),
   );
-  layers.kernel.emit(
-    'effect.executed',
-    { actor: target.id, effect: spec.effect, source: source?.id },
-    target.class,
-  );
-  if (effect.cues.length > 0)
-    emitCues(actors, target, effect.cues, 'Executed', { source, magnitude: first, place: spec.context });
+  announceExecution(layers, effect, spec, target, source, first);
+}
+
+/** `magnitude` is that of its first change. */
+export function announceExecution(
+  { kernel, actors }: AttributeLayers,
+  { cues }: Effect,
+  spec: EffectSpec,
+  target: Actor,
+  source: Actor | undefined,
+  magnitude: number | undefined,
+): void {
+  kernel.emit('effect.executed', { actor: target.id, effect: spec.effect, source: source?.id }, target.class);
+  if (cues.length > 0) emitCues(actors, target, cues, 'Executed', { source, magnitude, place: spec.context });
 }
 
 export function vetoMissing({ missingTag }: Evaluation): Veto | undefined {
@@ -85,7 +95,7 @@ export function vetoNotFinite(subject: string): Veto {
   return { reason: 'NotFinite', why: `${subject} would not be a finite number` };
 }
 
-function stacksCounted({ stacking }: Effect, { stacks }: Evaluation): number {
+export function stacksCounted({ stacking }: Effect, { stacks }: { readonly stacks: number }): number {
   return stacking?.factorInStackCount === false ? 1 : stacks;
 }
 

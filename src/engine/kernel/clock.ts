@@ -12,6 +12,8 @@ export interface Ticker {
   tick(seconds: number): void;
 }
 
+const hasLoad = (ticker: Ticker): boolean => ticker.load() > 0;
+
 /** A world's time. It jumps from one thing that is due to the next, so an idle stretch costs nothing. */
 export class Clock {
   readonly #timers = new TimerQueue();
@@ -31,11 +33,13 @@ export class Clock {
     return Math.min(this.#timers.next?.deadline.atUs ?? Infinity, this.#nextTickUs());
   }
 
-  /** The caller keeps the deadline in its record, and gives it to `restore` when the world is loaded. */
-  schedule<Owner>(atUs: number, kind: TimerKind<Owner>, owner: Owner): Deadline {
+  /**
+   * The caller keeps the deadline in its record, and gives it to `restore` when the world is loaded. One that is
+   * `replaced` is cancelled and used again, so that a repeating timer makes no garbage.
+   */
+  schedule<Owner>(atUs: number, kind: TimerKind<Owner>, owner: Owner, replaced?: Deadline | null): Deadline {
     const deadline = { atUs, serial: (this.header.lastSerial += 1) };
-    this.#timers.add(deadline, kind, owner);
-    return deadline;
+    return this.#timers.start(deadline, atUs - this.nowUs, kind, owner, replaced);
   }
 
   restore<Owner>(deadline: Deadline, kind: TimerKind<Owner>, owner: Owner): void {
@@ -86,7 +90,7 @@ export class Clock {
   }
 
   #nextTickUs(): number {
-    if (!this.#tickers.some((ticker) => ticker.load() > 0)) return Infinity;
+    if (!this.#tickers.some(hasLoad)) return Infinity;
     const { tickedThroughUs, settings } = this.header;
     for (
       let tick = Math.floor((tickedThroughUs / MICROSECONDS_PER_SECOND) * settings.tickRate);

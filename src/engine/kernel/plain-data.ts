@@ -9,6 +9,38 @@ export function isList(value: unknown): value is readonly unknown[] {
   return Array.isArray(value);
 }
 
+const DEEPEST_TO_COPY = 32;
+const NOT_PLAIN = Symbol('not plain');
+
+/** `structuredClone`, several times as fast for data such as JSON holds. What is shared within it is not in the copy. */
+export function copyOf<Value>(value: Value): Value {
+  const copy = copyIfPlain(value, 0);
+  return copy === NOT_PLAIN ? structuredClone(value) : (copy as Value);
+}
+
+function copyIfPlain(value: unknown, depth: number): unknown {
+  if (typeof value === 'function' || typeof value === 'symbol') return NOT_PLAIN;
+  if (typeof value !== 'object' || value === null) return value;
+  if (depth === DEEPEST_TO_COPY) return NOT_PLAIN;
+  if (isList(value)) {
+    const items: unknown[] = [];
+    for (const item of value) {
+      const copy = copyIfPlain(item, depth + 1);
+      if (copy === NOT_PLAIN) return NOT_PLAIN;
+      items.push(copy);
+    }
+    return items;
+  }
+  if (!isPlainObject(value)) return NOT_PLAIN;
+  const fields: Record<string, unknown> = {};
+  for (const key in value) {
+    const copy = copyIfPlain(value[key], depth + 1);
+    if (copy === NOT_PLAIN || key === '__proto__') return NOT_PLAIN;
+    fields[key] = copy;
+  }
+  return fields;
+}
+
 export interface FoundField {
   readonly value: unknown;
   readonly parent: Readonly<Record<string, unknown>>;

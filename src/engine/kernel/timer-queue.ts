@@ -15,64 +15,141 @@ export interface TimerKind<Owner> {
 
 export interface Timer {
   readonly deadline: Deadline;
-  readonly kind: TimerKind<unknown>;
-  readonly owner: unknown;
+  kind: TimerKind<unknown>;
+  owner: unknown;
+  delayUs: number;
+  /** Its neighbours in its line. */
+  ahead: Timer | undefined;
+  behind: Timer | undefined;
+  /** In the heap, while it leads its line. */
   place: number;
 }
 
-/** A binary heap over the deadlines in a world's records. It is an index: loading a world builds it again. */
+const NOWHERE = -1;
+
+/** A deadline that leads to its timer with no look-up. It is stored and copied as a plain one. */
+class Ticket implements Deadline {
+  atUs = 0;
+  serial = 0;
+  readonly #timer: Timer;
+
+  constructor(kind: TimerKind<unknown>, owner: unknown) {
+    this.#timer = createTimer(this, kind, owner);
+  }
+
+  get timer(): Timer {
+    return this.#timer;
+  }
+}
+
+function createTimer(deadline: Deadline, kind: TimerKind<unknown>, owner: unknown): Timer {
+  return { deadline, kind, owner, delayUs: 0, ahead: undefined, behind: undefined, place: NOWHERE };
+}
+
+/**
+ * An index over the deadlines in a world's records: loading a world builds it again. Timers with the same delay
+ * fall due in the order that they were set, so they stand in a line, and only each line's first is in the heap.
+ */
 export class TimerQueue {
   readonly #heap: Timer[] = [];
-  readonly #bySerial = new Map<number, Timer>();
+  readonly #lastByDelay = new Map<number, Timer>();
+  /** Those whose deadlines were made elsewhere, by serial. */
+  readonly #adopted = new Map<number, Timer>();
 
   get next(): Timer | undefined {
     return this.#heap[0];
   }
 
+  /** Whether `add` has had this serial. */
   has({ serial }: Deadline): boolean {
-    return this.#bySerial.has(serial);
+    return this.#adopted.has(serial);
   }
 
+  /** For a deadline from a loaded record. */
   add<Owner>(deadline: Deadline, kind: TimerKind<Owner>, owner: Owner): void {
-    const timer = { deadline, kind, owner, place: this.#heap.length };
-    this.#bySerial.set(deadline.serial, timer);
-    this.#heap.push(timer);
-    this.#sift(timer);
+    const timer = createTimer(deadline, kind, owner);
+    this.#adopted.set(deadline.serial, timer);
+    this.#insert(timer);
+  }
+
+  /** Gives the deadline for a record to keep. That may be `replaced`, moved in place. */
+  start<Owner>(
+    { atUs, serial }: Deadline,
+    delayUs: number,
+    kind: TimerKind<Owner>,
+    owner: Owner,
+    replaced?: Deadline | null,
+  ): Deadline {
+    this.remove(replaced);
+    const ticket = replaced instanceof Ticket ? replaced : new Ticket(kind, owner);
+    const { timer } = ticket;
+    ticket.atUs = atUs;
+    ticket.serial = serial;
+    timer.delayUs = delayUs;
+    timer.kind = kind;
+    timer.owner = owner;
+    this.#insert(timer);
+    return ticket;
   }
 
   /** Harmless for a timer that has fired or was never set. */
   remove(deadline: Deadline | null | undefined): void {
-    const timer = deadline && this.#bySerial.get(deadline.serial);
+    if (deadline instanceof Ticket) return this.#extract(deadline.timer);
+    const timer = deadline && this.#adopted.get(deadline.serial);
     if (!timer) return;
-    this.#bySerial.delete(deadline.serial);
-    const last = this.#heap.pop();
-    if (!last || last === timer) return;
-    this.#put(last, timer.place);
-    this.#sift(last);
+    this.#adopted.delete(deadline.serial);
+    this.#extract(timer);
   }
 
-  #sift(timer: Timer): void {
-    const heap = this.#heap;
-    for (let parent; timer.place > 0 && (parent = heap[(timer.place - 1) >> 1]) && isBefore(timer, parent);)
-      this.#swap(timer, parent);
-    for (;;) {
-      const left = heap[2 * timer.place + 1];
-      const right = heap[2 * timer.place + 2];
-      const child = left && right && isBefore(right, left) ? right : left;
-      if (!child || !isBefore(child, timer)) return;
-      this.#swap(timer, child);
+  #insert(timer: Timer): void {
+    const last = this.#lastByDelay.get(timer.delayUs);
+    this.#lastByDelay.set(timer.delayUs, timer);
+    if (last && isBefore(last, timer)) {
+      last.behind = timer;
+      timer.ahead = last;
+    } else {
+      this.#sift(timer, this.#heap.length);
     }
   }
 
-  #swap(first: Timer, second: Timer): void {
-    const { place } = first;
-    this.#put(first, second.place);
-    this.#put(second, place);
+  #extract(timer: Timer): void {
+    const { ahead, behind, place, delayUs } = timer;
+    if (!ahead && place === NOWHERE) return;
+    timer.ahead = timer.behind = undefined;
+    timer.place = NOWHERE;
+    if (ahead) ahead.behind = behind;
+    if (behind) behind.ahead = ahead;
+    else if (this.#lastByDelay.get(delayUs) === timer) {
+      if (ahead) this.#lastByDelay.set(delayUs, ahead);
+      else this.#lastByDelay.delete(delayUs);
+    }
+    if (place === NOWHERE) return;
+    const heir = behind ?? this.#heap.pop();
+    if (heir && heir !== timer) this.#sift(heir, place);
   }
 
-  #put(timer: Timer, place: number): void {
+  /** Puts a timer in the heap, from the gap at `from`. */
+  #sift(timer: Timer, from: number): void {
+    const heap = this.#heap;
+    let gap = from;
+    for (let parent; gap > 0 && (parent = heap[(gap - 1) >> 1]) && isBefore(timer, parent);)
+      gap = this.#put(parent, gap);
+    while (2 * gap + 1 < heap.length) {
+      const left = heap[2 * gap + 1];
+      const right = 2 * gap + 2 < heap.length ? heap[2 * gap + 2] : undefined;
+      const child = left && right && isBefore(right, left) ? right : left;
+      if (!child || !isBefore(child, timer)) break;
+      gap = this.#put(child, gap);
+    }
+    this.#put(timer, gap);
+  }
+
+  /** Gives the place that it has left. */
+  #put(timer: Timer, place: number): number {
+    const left = timer.place;
     this.#heap[place] = timer;
     timer.place = place;
+    return left;
   }
 }
 

@@ -13,6 +13,7 @@ export const SEEN_IN = 15;
 
 const FIRST_CAPACITY = 16;
 const BUCKETS_PER_SLOT = 2;
+const CHAINS_IN_A_BATCH = 32;
 
 /** Two views of one buffer. */
 export class Slots {
@@ -27,6 +28,49 @@ export class Slots {
     this.floats = new Float64Array(integers.buffer);
   }
 }
+
+/**
+ * The chains of a batch of cells, walked side by side. Followed one by one, each slot would be a wait for memory
+ * of its own; with no branch between the reads, the processor fetches one slot of every chain at once.
+ */
+export class Chains {
+  #fronts = new Int32Array(CHAINS_IN_A_BATCH);
+  #nexts = new Int32Array(CHAINS_IN_A_BATCH);
+  #count = 0;
+  #cells = 0;
+
+  constructor(private readonly slots: Slots) {}
+
+  /** Returns whether the batch is now full. */
+  add(head: number): boolean {
+    this.#fronts[this.#count] = head;
+    this.#count += oneUnlessNone(head);
+    this.#cells += 1;
+    return this.#cells === CHAINS_IN_A_BATCH;
+  }
+
+  drain(visit: (slot: number) => void): void {
+    const { integers } = this.slots;
+    let count = this.#count;
+    this.#count = this.#cells = 0;
+    while (count > 0) {
+      const fronts = this.#fronts;
+      const nexts = this.#nexts;
+      let left = 0;
+      for (let index = 0; index < count; index += 1) {
+        const next = integers[(fronts[index] ?? 0) * INTEGERS + NEXT] ?? NONE;
+        nexts[left] = next;
+        left += oneUnlessNone(next);
+      }
+      for (let index = 0; index < count; index += 1) visit(fronts[index] ?? 0);
+      this.#fronts = nexts;
+      this.#nexts = fronts;
+      count = left;
+    }
+  }
+}
+
+const oneUnlessNone = (slot: number): number => ~slot >>> 31;
 
 /** The solid slots, or the others, of one range of sizes, each chained in the bucket of the cell that holds its centre. */
 export class Level {

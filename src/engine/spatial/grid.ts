@@ -1,4 +1,4 @@
-import { FLOATS, INTEGERS, Level, NEXT, NONE, SEEN_IN, Slots } from './cells.js';
+import { Chains, FLOATS, INTEGERS, Level, NEXT, NONE, SEEN_IN, Slots } from './cells.js';
 import { MARGIN, Path, type Probe } from './probe.js';
 import { confine, type Vector } from './transform.js';
 
@@ -19,6 +19,7 @@ export class Grid<Item> {
   readonly #levelOf: (Level | undefined)[] = [];
   readonly #free: number[] = [];
   readonly #path = new Path();
+  readonly #chains = new Chains(this.#slots);
   #levels: Level[] = [];
   #searches = 0;
 
@@ -123,15 +124,17 @@ export class Grid<Item> {
     }
     this.#searches += 1;
     this.#path.aim(probe);
+    const test = (slot: number): void => this.#test(slot, probe, visit);
     for (const level of this.#levels) {
-      if (this.#searchCells(level, probe, visit)) continue;
-      for (const slot of level.members) this.#test(slot, probe, visit);
+      const isWhole = this.#searchCells(level, probe, test);
+      this.#chains.drain(test);
+      if (!isWhole) level.members.forEach(test);
     }
   }
 
   /** A long probe goes a cell's length at a time, so that it does not search all of the box that it crosses. False if it gave up. */
-  #searchCells(level: Level, probe: Probe, visit: Visitor<Item>): boolean {
-    const { integers } = this.#slots;
+  #searchCells(level: Level, probe: Probe, test: (slot: number) => void): boolean {
+    const chains = this.#chains;
     const path = this.#path;
     let lookupsLeft = level.members.size;
     let from = 0;
@@ -154,9 +157,7 @@ export class Grid<Item> {
       for (let cellZ = firstZ; cellZ <= lastZ; cellZ += 1) {
         for (let cellY = firstY; cellY <= lastY; cellY += 1) {
           for (let cellX = firstX; cellX <= lastX; cellX += 1) {
-            let slot = level.heads[level.bucketOf(cellX, cellY, cellZ)] ?? NONE;
-            for (; slot !== NONE; slot = integers[slot * INTEGERS + NEXT] ?? NONE)
-              this.#test(slot, probe, visit);
+            if (chains.add(level.heads[level.bucketOf(cellX, cellY, cellZ)] ?? NONE)) chains.drain(test);
           }
         }
       }

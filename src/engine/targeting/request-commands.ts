@@ -103,7 +103,11 @@ export const requestTargets = defineCommand({
       targeting.answer(order.value, plan.value.tasks, source.value).answer;
     const isAsync = request.mode === 'Async';
     const releases = request.releaseOnCompletion ?? !isAsync;
-    if (!isAsync && releases) return succeed({ status: 'Completed', ...answer() });
+    if (!isAsync && releases) {
+      const found = answer();
+      // A spread costs as much as a small search.
+      return succeed(request.debug ? { status: 'Completed', ...found } : { status: 'Completed', results: found.results });
+    }
     const afterRun = request.requeue ? 'requeue' : releases ? 'release' : 'keep';
     return mapResult(targeting.open(order.value, afterRun, isAsync ? undefined : answer), (handle) =>
       targeting.describe(handle),

@@ -7,8 +7,8 @@ import { specFrom } from '../effects/effect-spec.js';
 import { Evaluation } from '../effects/evaluation.js';
 import { bindFormula, formulaOf } from '../formulas/formula.js';
 import { LARGEST_SIZE } from '../spatial/collider.js';
-import type { Vector } from '../spatial/transform.js';
-import { axesOf, distanceBetween, type Axes } from '../spatial/vector.js';
+import { isZero, type Vector } from '../spatial/transform.js';
+import { add, axesOf, distanceBetween, toWorld, type Axes } from '../spatial/vector.js';
 import type { Size, TraceParams } from './sizes.js';
 
 export type SearchLayers = SpaceLayers & AttributeLayers;
@@ -39,16 +39,24 @@ export class Search {
   candidates: Candidate[] = [];
   readonly filteredOut: { readonly actor: string; readonly task: string; readonly reason: string }[] = [];
   readonly shapes: object[] = [];
-  /** The source's. */
-  readonly axes: Axes;
   /** The type of the task that is running. */
   task = '';
+  #axes: Axes | undefined;
 
   constructor(
     readonly layers: SearchLayers,
     readonly request: SearchRequest,
-  ) {
-    this.axes = axesOf(request.source.rotation);
+  ) {}
+
+  /** The source's. */
+  get axes(): Axes {
+    return (this.#axes ??= axesOf(this.request.source.rotation));
+  }
+
+  /** The origin, moved by an offset in the source's frame. */
+  placeAt(offset: Vector): Vector {
+    const { origin } = this.request;
+    return isZero(offset) ? origin : add(origin, toWorld(this.axes, offset));
   }
 
   /** A curve that gives less than nothing, or no number at all, gives 0. */
@@ -65,7 +73,8 @@ export class Search {
   }
 
   candidateOf(actor: Actor): Candidate {
-    return { actor, score: 0, distance: this.distanceTo({ actor }), location: actor.location };
+    const { location } = actor;
+    return { actor, score: 0, distance: distanceBetween(this.request.origin, location), location };
   }
 
   /** Appends those that are not in the list yet. It may keep `found` as the list. */

@@ -1,4 +1,5 @@
 import type { Kernel, KernelParts } from '../kernel/kernel.js';
+import { copyOf } from '../kernel/plain-data.js';
 import { valueOf, type Result } from '../kernel/result.js';
 import { BudgetSpent, type WorldReader } from '../kernel/script-world.js';
 import { toSeconds } from '../kernel/time.js';
@@ -18,16 +19,16 @@ export function createScripts(target: ScriptTarget): KernelParts['scripts'] {
       return toSeconds(target.kernel().header.timeUs);
     },
     get settings() {
-      return structuredClone(target.kernel().header.settings);
+      return copyOf(target.kernel().header.settings);
     },
-    read: (query) => structuredClone(valueOf(target.read(query))),
+    read: (query) => copyOf(valueOf(target.read(query))),
   };
   const writer = Object.assign(Object.create(reader) as WorldReader, {
     random: (): number => target.kernel().random(),
     run(command: { readonly type: string }): unknown {
       if (!target.kernel().work.spend(command.type))
         throw new BudgetSpent('The work budget is spent (--max-command-work).');
-      return structuredClone(valueOf(target.runNested(structuredClone(command))));
+      return copyOf(valueOf(target.runNested(copyOf(command))));
     },
   });
   return { reader, writer };

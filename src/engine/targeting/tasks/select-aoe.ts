@@ -4,7 +4,7 @@ import { caselessEnum } from '../../kernel/schemas.js';
 import { boxAt, capsuleAt, sphereAt, type Body } from '../../spatial/body.js';
 import { checkShapeFields } from '../../spatial/collider.js';
 import { rotationSchema, vectorSchema, type Vector } from '../../spatial/transform.js';
-import { add, axesOf, compose, toWorld, type Axes } from '../../spatial/vector.js';
+import { axesOf, compose, type Axes } from '../../spatial/vector.js';
 import { coneAt, cylinderAt, type Volume } from '../../spatial/volumes.js';
 import type { Search } from '../search.js';
 import { channelSchema, extentsSchema, sizeSchema } from '../sizes.js';
@@ -77,32 +77,31 @@ const areaSchema = z
   })
   .superRefine(checkShapeFields);
 
+function turnedAreaOf(params: z.output<typeof areaSchema>, search: Search, center: Vector): Body | Volume {
+  const { shape, frame, sizes } =
+    params.shape === 'SourceComponent'
+      ? sourceShapeOf(search)
+      : { shape: params.shape, frame: search.axes, sizes: sizesOf(params, search) };
+  const axes = compose(frame, axesOf(params.rotation));
+  const halfAngle = Math.min(180, search.sizeOf(params.halfAngle));
+  if (search.request.isDebug)
+    search.shapes.push({ task: search.task, shape, center, forward: axes[0], up: axes[2], ...sizes, halfAngle });
+  if (shape === 'Cone') return coneAt(center, axes, sizes.radius, halfAngle);
+  if (shape === 'Cylinder') return cylinderAt(center, axes, sizes.radius, sizes.halfHeight);
+  return bodyAt(shape, center, axes, sizes);
+}
+
 export const selectAoeTask = defineTask({
   name: 'SelectAOE',
   description: 'Takes every actor that a shape touches, by id. The shape turns with the source.',
   schema: areaSchema,
   run(params, search) {
-    const center = add(search.request.origin, toWorld(search.axes, params.offset));
-    const { shape, frame, sizes } =
-      params.shape === 'SourceComponent'
-        ? sourceShapeOf(search)
-        : { shape: params.shape, frame: search.axes, sizes: sizesOf(params, search) };
-    const axes = compose(frame, axesOf(params.rotation));
-    const halfAngle = Math.min(180, search.sizeOf(params.halfAngle));
-    let area: Body | Volume;
-    if (shape === 'Cone') area = coneAt(center, axes, sizes.radius, halfAngle);
-    else if (shape === 'Cylinder') area = cylinderAt(center, axes, sizes.radius, sizes.halfHeight);
-    else area = bodyAt(shape, center, axes, sizes);
-    if (search.request.isDebug)
-      search.shapes.push({
-        task: search.task,
-        shape,
-        center,
-        forward: axes[0],
-        up: axes[2],
-        ...sizes,
-        halfAngle,
-      });
+    const center = search.placeAt(params.offset);
+    // The commonest area needs none of the frames that the others, and a debug answer, do.
+    const area =
+      params.shape === 'Sphere' && !search.request.isDebug
+        ? sphereAt(center, search.sizeOf(params.radius))
+        : turnedAreaOf(params, search, center);
     selectActors(params, search, search.layers.space.overlap(area, foldName(params.channel)));
   },
 });

@@ -7,7 +7,7 @@ import type { EntryType } from '../../kernel/type-registry.js';
 import { bindEntry } from '../../kernel/world-content.js';
 import { checkShapeFields, LARGEST_SIZE } from '../../spatial/collider.js';
 import { rotationSchema, vectorSchema, type Vector } from '../../spatial/transform.js';
-import { add, along, axesOf, normalise, scale, toWorld } from '../../spatial/vector.js';
+import { along, axesOf, normalise, scale } from '../../spatial/vector.js';
 import type { Candidate, Search } from '../search.js';
 import {
   channelSchema,
@@ -107,10 +107,10 @@ export const selectTraceTask = defineTask({
   description: 'Sweeps a shape along a line, and takes the nearest blocker.',
   schema: traceSchema,
   run(params, search) {
-    const { params: given, origin, isDebug } = search.request;
+    const { params: given, isDebug } = search.request;
     const { shape, own } = shapeOf(params, search);
     const sizes = overridden(own, given);
-    const start = add(origin, toWorld(search.axes, params.offset));
+    const start = search.placeAt(params.offset);
     const aim = given.direction ?? params.direction;
     const direction = (aim && normalise(aim)) ?? search.axes[0];
     const length = given.length ?? search.sizeOf(params.length);

@@ -1,0 +1,61 @@
+/** The commonest periodic effect changes one attribute by a fixed amount. All that its tick looks up is kept for the next. */
+import { follow } from '../actors/actor-ref.js';
+import type { Actor } from '../actors/actor.js';
+import type { AttributeLayers } from '../attributes/attribute-layers.js';
+import type { Wiring } from '../attributes/attribute-store.js';
+import type { Cause } from '../attributes/attributes.js';
+import { execute, scaleByStacks, type Operation } from '../attributes/operations.js';
+import type { Effect } from './effect-definition.js';
+import type { ActiveEffect } from './effect-spec.js';
+import type { EffectStore } from './effect-store.js';
+import { announceExecution, stacksCounted } from './execution.js';
+import { isVariable } from './magnitude.js';
+
+export interface SteadyTick extends Cause {
+  readonly definition: Effect;
+  readonly partsRevision: number;
+  readonly wiring: Wiring;
+  readonly op: Operation;
+  readonly magnitude: number;
+}
+
+/** Undefined for an effect that does anything else. */
+export function planSteadyTick(
+  { actors, attributes }: AttributeLayers,
+  store: EffectStore,
+  owner: Actor,
+  active: ActiveEffect,
+): SteadyTick | undefined {
+  const definition = store.definitionOf(active);
+  const [modifier] = active.modifiers;
+  if (!modifier || active.modifiers.length > 1 || definition.executions.length > 0) return undefined;
+  const attribute = attributes.store.find(owner, modifier.attribute);
+  if (!attribute || isVariable(definition.modifiers[modifier.index]?.magnitude)) return undefined;
+  return {
+    effect: active.effect,
+    source: follow(actors, active.source),
+    definition,
+    partsRevision: owner.partsRevision,
+    wiring: attributes.store.wiringOf(owner, attribute, store.mayModify(owner, attribute.name)),
+    op: modifier.op,
+    magnitude: modifier.magnitude,
+  };
+}
+
+export function isCurrent({ wiring, partsRevision, source, definition }: SteadyTick, today: Effect): boolean {
+  const { owner } = wiring;
+  return owner.isAlive && owner.partsRevision === partsRevision && source?.isAlive !== false && definition === today;
+}
+
+/** Does nothing, and returns false, if the result would not be finite. */
+export function runSteadyTick(layers: AttributeLayers, tick: SteadyTick, active: ActiveEffect): boolean {
+  const { definition, wiring, op } = tick;
+  const { owner, attribute } = wiring;
+  const value = scaleByStacks(op, tick.magnitude, stacksCounted(definition, active));
+  const base = execute(op, attribute.base, value);
+  if (!Number.isFinite(value) || !Number.isFinite(base)) return false;
+  if (wiring.mayBeModified && !layers.attributes.staysFinite(owner, attribute.name, base)) return false;
+  layers.attributes.setWired(wiring, base, tick);
+  announceExecution(layers, definition, active, owner, tick.source, value);
+  return true;
+}
