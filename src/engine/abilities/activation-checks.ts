@@ -75,8 +75,8 @@ export function cooldownRemaining(
   owner: Actor,
   { cooldown }: Ability,
 ): number | null {
-  const cooldownTags =
-    cooldown === undefined ? [] : lasting.store.definitionOf({ effect: cooldown }).grantedTags;
+  if (cooldown === undefined) return 0;
+  const cooldownTags = lasting.store.definitionOf({ effect: cooldown }).grantedTags;
   const isCooldownTag = (tag: string): boolean => hasAnyTag([tag], cooldownTags);
   let unexplained = tags.of(owner).filter(isCooldownTag).length;
   let remaining = 0;
@@ -229,6 +229,6 @@ function rehearse(
   name: string,
   target = owner,
 ): Evaluation {
-  const spec = { ...specFrom(layers.systems, name, owner), level, setByCaller };
+  const spec = specFrom(layers.systems, name, owner, level, setByCaller);
   return new Evaluation(layers, spec, layers.systems.ownerFor(target) ?? target).asRehearsal();
 }

@@ -121,7 +121,7 @@ export function giveBundle(
   }
   for (const { effect, level } of bundle.effects) {
     if (definitions.canUse(EFFECTS, effect))
-      applyEffectTo(layers, owner, { ...specFrom(layers.systems, effect, owner), level }, holder);
+      applyEffectTo(layers, owner, specFrom(layers.systems, effect, owner, level), holder);
   }
 }
 

@@ -41,7 +41,7 @@ export class Run {
   /** From the owner, at the ability's level, with the values that it was activated with. */
   specFor(effect: string): EffectSpec {
     const { level, setByCaller } = this.activation;
-    return { ...specFrom(this.layers.systems, effect, this.owner), level, setByCaller };
+    return specFrom(this.layers.systems, effect, this.owner, level, setByCaller);
   }
 
   /** `target` is the first of its Targets unless another is given, and the owner when it has none. */

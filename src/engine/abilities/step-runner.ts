@@ -106,12 +106,12 @@ export class StepRunner {
   #wait(
     activation: Activation,
     { params }: Step,
-    place: Pick<Wait, 'list' | 'index' | 'isBranch'>,
+    { list, index, isBranch }: Pick<Wait, 'list' | 'index' | 'isBranch'>,
     seconds = Infinity,
   ): void {
     const { clock } = this.kernel;
     const timeout = typeof params.timeout === 'number' ? params.timeout : Infinity;
-    const wait: Wait = { ...place, deadline: null, timesOut: timeout < seconds };
+    const wait: Wait = { list, index, isBranch, deadline: null, timesOut: timeout < seconds };
     const delay = Math.min(seconds, timeout);
     if (delay < Infinity) {
       wait.deadline = clock.schedule(

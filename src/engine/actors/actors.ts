@@ -24,7 +24,8 @@ import {
 const MOST_IDS_TO_SUGGEST_FROM = 200;
 const STORED_AS_GIVEN: ReadonlySet<string> = new Set(Object.keys(actorSchema.shape));
 const NO_FACTS = Object.freeze({});
-const NO_TAGS = Object.freeze([]);
+// Not frozen, which would put it on the slow path of `JSON.stringify`.
+const NO_TAGS: readonly string[] = [];
 
 /** A world's actors: their classes, places, links and lifetimes. */
 export class Actors {

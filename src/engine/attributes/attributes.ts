@@ -2,6 +2,7 @@ import type { Actor } from '../actors/actor.js';
 import type { Actors } from '../actors/actors.js';
 import { Emitter } from '../kernel/emitter.js';
 import type { Kernel } from '../kernel/kernel.js';
+import { byName } from '../kernel/plain-data.js';
 import { runScript, type WorldReader } from '../kernel/script-world.js';
 import type { AttributeContext } from './attribute-hook.js';
 import type { AttributeRule } from './attribute-sets.js';
@@ -40,9 +41,7 @@ export class Attributes {
   ) {
     this.store = new AttributeStore(kernel, actors);
     systems.addDescriber((owner) => ({
-      attributes: Object.fromEntries(
-        this.store.all(owner).map(({ name, base, current }) => [name, { base, current }]),
-      ),
+      attributes: byName(this.store.all(owner), ({ name }) => name, ({ base, current }) => ({ base, current })),
     }));
   }
 

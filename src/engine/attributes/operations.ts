@@ -60,7 +60,11 @@ export function aggregate(base: number, modifiers: readonly Modifier[]): number 
 }
 
 function aggregateChannel(base: number, modifiers: readonly Modifier[], channel: number): number {
-  let [added, multiplier, divisor, compound, final] = [0, 1, 1, 1, 0];
+  let added = 0;
+  let multiplier = 1;
+  let divisor = 1;
+  let compound = 1;
+  let final = 0;
   for (const { op, value, channel: own } of modifiers) {
     if (own !== channel) continue;
     if (op === 'Override') return value;

@@ -2,6 +2,7 @@ import type { Actor, ActorFields } from '../actors/actor.js';
 import type { Actors } from '../actors/actors.js';
 import { Emitter } from '../kernel/emitter.js';
 import { compareText } from '../kernel/names.js';
+import { byName } from '../kernel/plain-data.js';
 import type { Systems } from './systems.js';
 
 export interface TagChange {
@@ -46,7 +47,7 @@ export class OwnedTags {
     systems.removed.listen((actor) => this.#recount(actor));
     systems.addDescriber((owner) => {
       const held = this.of(owner);
-      return { tags: Object.fromEntries(held.toSorted(compareText).map((tag) => [tag, countOf(held, tag)])) };
+      return { tags: byName(held.length > 1 ? held.toSorted(compareText) : held, (tag) => tag, (tag) => countOf(held, tag)) };
     });
   }
 
@@ -83,7 +84,8 @@ export class OwnedTags {
     else this.#held.delete(owner);
 
     let hasComeOrGone = false;
-    for (const tag of new Set([...removed, ...added])) {
+    const touched = removed.concat(added);
+    for (const tag of touched.length > 1 ? new Set(touched) : touched) {
       const count = countOf(after, tag);
       this.actors.emit('tag.changed', owner, { tag, count });
       hasComeOrGone ||= count === 0 || !before.includes(tag);

@@ -8,6 +8,7 @@ import { quote } from '../kernel/findings.js';
 import type { Kernel } from '../kernel/kernel.js';
 import { reference } from '../kernel/markers.js';
 import { didYouMean, foldName } from '../kernel/names.js';
+import { copyOf } from '../kernel/plain-data.js';
 import { refuse, succeed, type Result } from '../kernel/result.js';
 import { jsonSchema, namedRecord, nameSchema } from '../kernel/schemas.js';
 import { runScript, type WorldReader } from '../kernel/script-world.js';
@@ -166,7 +167,7 @@ export class Components {
       world,
       actor: actor.id,
       component: component.name,
-      properties: structuredClone(component.properties),
+      properties: copyOf(component.properties),
     };
   }
 

@@ -5,6 +5,7 @@ import type { Actors } from '../actors/actors.js';
 import { quote } from '../kernel/findings.js';
 import type { Kernel } from '../kernel/kernel.js';
 import { didYouMean, foldName } from '../kernel/names.js';
+import { byName } from '../kernel/plain-data.js';
 import { bySerial } from '../kernel/records.js';
 import { refuse, succeed, type Refused, type Result } from '../kernel/result.js';
 import { nameSchema } from '../kernel/schemas.js';
@@ -65,7 +66,7 @@ export class InitStates {
       waitingFor: this.#blockersOf(actor, each),
       implementer: each.implementer,
     });
-    return Object.fromEntries(this.#of(actor).map((each) => [each.feature, describeOne(each)]));
+    return byName(this.#of(actor), ({ feature }) => feature, describeOne);
   }
 
   haveAllReached(actor: Actor, goal: string, excluding: readonly string[]): boolean {

@@ -5,6 +5,7 @@ import { curveOf } from '../curves/curve.js';
 import { CURVES } from '../curves/curve-tables.js';
 import { ATTRIBUTES, type Party } from '../formulas/formula-scope.js';
 import { markEntry, type TypedEntry } from '../kernel/markers.js';
+import { copyOf } from '../kernel/plain-data.js';
 import { valueOf } from '../kernel/result.js';
 import { namedRecord, nameSchema } from '../kernel/schemas.js';
 import type { WorldReader } from '../kernel/script-world.js';
@@ -84,7 +85,7 @@ export function calculationContext<World extends WorldReader>(
     stacks: evaluation.stacks,
     source: readerOf('source'),
     target: readerOf('target'),
-    context: structuredClone(evaluation.spec.context ?? {}),
+    context: copyOf(evaluation.spec.context ?? {}),
     setByCaller: (tag, fallback) => evaluation.setByCaller(valueOf(useTag(kernel, tag)), fallback),
     curve: (name, x) => curveOf(kernel.content, declared(CURVES, name))(x),
     random: () => evaluation.random(),

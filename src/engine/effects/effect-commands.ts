@@ -36,7 +36,7 @@ const applySchema = onActorSchema.extend({
 function specOf(
   layers: Layers,
   owner: Actor,
-  { level, stacks, ...input }: z.output<typeof applySchema>,
+  input: z.output<typeof applySchema>,
 ): Result<EffectSpec> {
   const { kernel } = layers;
   const effect = kernel.definitions.use(EFFECTS, input.effect);
@@ -50,13 +50,10 @@ function specOf(
   const tags = input.context?.tags && useTags(kernel, input.context.tags);
   if (tags && !tags.ok) return tags;
   const context = input.context ? { ...input.context, ...(tags && { tags: tags.value }) } : null;
-  return succeed({
-    ...specFrom(layers.systems, effect.value, source.value ?? owner),
-    level,
-    stacks,
-    setByCaller: setByCaller.value,
-    context,
-  });
+  const spec = specFrom(layers.systems, effect.value, source.value ?? owner, input.level, setByCaller.value);
+  spec.stacks = input.stacks;
+  spec.context = context;
+  return succeed(spec);
 }
 
 export const applyEffect = defineCommand({

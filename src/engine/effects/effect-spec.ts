@@ -74,16 +74,16 @@ export const activeEffectSchema = recordSchema.extend({
 
 export type ActiveEffect = z.output<typeof activeEffectSchema>;
 
-/** With one stack, at level 1, and nothing else. */
-export function specFrom(systems: Systems, effect: string, source: Actor): EffectSpec {
+/** With one stack and no context. */
+export function specFrom(systems: Systems, effect: string, source: Actor, level = 1, setByCaller: EffectSpec['setByCaller'] = null): EffectSpec {
   const owner = systems.ownerFor(source);
   return {
     effect,
     source: refTo(source),
     sourceOwner: owner && owner !== source ? refTo(owner) : null,
-    level: 1,
+    level,
     stacks: 1,
-    setByCaller: null,
+    setByCaller,
     context: null,
   };
 }

@@ -36,7 +36,7 @@ export class EffectStore {
     );
     systems.addDescriber((owner) => ({
       effects: this.on(owner).map((active) => this.describe(active)),
-      cues: [...new Set(this.on(owner).flatMap(({ isInhibited, cues }) => (isInhibited ? [] : cues)))],
+      cues: runningCuesOf(this.on(owner)),
     }));
   }
 
@@ -108,6 +108,13 @@ export class EffectStore {
     const source = follow(this.layers.actors, active.source)?.id ?? null;
     return { handle, effect, source, level, stacks, remaining: this.remainingOf(active), inhibited, tags };
   }
+}
+
+function runningCuesOf(effects: readonly ActiveEffect[]): string[] {
+  const running: string[] = [];
+  for (const { isInhibited, cues } of effects)
+    for (const cue of cues) if (!isInhibited && !running.includes(cue)) running.push(cue);
+  return running;
 }
 
 export function stackedValue(

@@ -124,7 +124,7 @@ function vetoUnbounded(
   for (const { attribute } of modifiers) {
     const own = modifiers
       .filter((each) => each.attribute === attribute)
-      .map((each) => ({ ...each, value: stackedValue(each, scale) }));
+      .map((each) => ({ op: each.op, channel: each.channel, value: stackedValue(each, scale) }));
     const current = aggregate(evaluation.valuesOf('target', attribute).base, [
       ...store.modifiersAmong(others, attribute),
       ...own,

@@ -1,5 +1,5 @@
 import type * as z from 'zod';
-import { CompiledSchemas } from './compiled-schemas.js';
+import { compiledOnUse } from './compiled-schema.js';
 import { quote } from './findings.js';
 import { parseValue, type Issue } from './issues.js';
 import { NameMap } from './name-map.js';
@@ -14,20 +14,20 @@ export interface ParsedOperation<Operation> {
 
 /** Commands or queries, by their `type`. */
 export class OperationTable<Operation extends { readonly type: string; readonly schema: z.ZodObject }> {
-  readonly #byType: NameMap<Operation>;
-  readonly #schemas = new CompiledSchemas();
+  readonly #byType: NameMap<{ readonly operation: Operation; readonly schema: () => z.ZodObject }>;
 
   constructor(readonly all: readonly Operation[]) {
-    this.#byType = new NameMap(all.map((operation) => [operation.type, operation]));
+    this.#byType = new NameMap(all.map((operation) => [operation.type, { operation, schema: compiledOnUse(operation.schema) }]));
   }
 
   parse(given: unknown): Result<ParsedOperation<Operation>, Issue[]> {
     const { type, ...fields } = isPlainObject(given) ? given : {};
     if (typeof type !== 'string') return refuseType('Expected an object with a "type".');
-    const operation = this.#byType.get(type);
-    if (!operation)
+    const found = this.#byType.get(type);
+    if (!found)
       return refuseType(`There is no type ${quote(type)} here.${didYouMean(type, this.#byType.names())}`);
-    const parsed = parseValue(this.#schemas.of(operation.schema), fields);
+    const { operation, schema } = found;
+    const parsed = parseValue(schema(), fields);
     return parsed.ok ? { ok: true, value: { operation, input: parsed.value } } : parsed;
   }
 }

@@ -9,6 +9,21 @@ export function isList(value: unknown): value is readonly unknown[] {
   return Array.isArray(value);
 }
 
+/** `Object.fromEntries` with no list of pairs, and several times as fast. `__proto__` is a name like any other. */
+export function byName<Item, Value>(
+  items: readonly Item[],
+  nameOf: (item: Item) => string,
+  valueOf: (item: Item) => Value,
+): Record<string, Value> {
+  let named: Record<string, Value> = {};
+  for (const item of items) {
+    const name = nameOf(item);
+    if (name === '__proto__') named = { ...named, [name]: valueOf(item) };
+    else named[name] = valueOf(item);
+  }
+  return named;
+}
+
 const DEEPEST_TO_COPY = 32;
 const NOT_PLAIN = Symbol('not plain');
 

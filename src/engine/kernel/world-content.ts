@@ -20,6 +20,10 @@ function listOfOne(_content: WorldContent, owner: string): readonly string[] {
   return [owner];
 }
 
+function noSpellings(): NameMap<string> {
+  return new NameMap();
+}
+
 /** The definitions and types that all the worlds of one thread share. */
 export class WorldContent {
   readonly #catalog = new DefinitionCatalog();
@@ -90,8 +94,14 @@ export class WorldContent {
 
   /** The declared spelling of a name, wherever it was declared. */
   declaredName(section: string, name: string): string | undefined {
+    // Only names that were found are kept, so users cannot fill it.
+    const known = this.derive(noSpellings, section);
+    const remembered = known.get(name);
+    if (remembered !== undefined) return remembered;
     const found = this.findDeclarations(section, name);
-    return (found.find(({ implied }) => !implied) ?? found[0])?.name;
+    const declared = (found.find(({ implied }) => !implied) ?? found[0])?.name;
+    if (declared !== undefined) known.set(declared, declared);
+    return declared;
   }
 
   findDeclarations(section: string, name: string): Declaration[] {

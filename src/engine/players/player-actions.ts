@@ -29,7 +29,7 @@ export function activate(viewer: Viewer, input: InputOf<typeof commands.activate
       targets.length > 0 || location ? { targets: targets.length > 0 ? alive : null, location } : undefined;
     const started = activations.activate(owner, grant, {
       predictionKey,
-      player: { ...requestOf(viewer, owner), aim },
+      player: { seesEffects: seesEffectsOn(viewer, owner), aim },
     });
     kernel.work.finish();
     if (started.ok && predictionKey !== undefined && actors.isAlive(player))

@@ -108,7 +108,7 @@ export class Search {
 
   evaluationFor(candidate: Pick<Candidate, 'actor'>): Evaluation {
     const { systems } = this.layers;
-    const spec = { ...specFrom(systems, this.task, this.request.source), level: this.request.level };
+    const spec = specFrom(systems, this.task, this.request.source, this.request.level);
     const evaluation = new Evaluation(
       this.layers,
       spec,

@@ -11,6 +11,7 @@ import { getActor, listActors } from '../actors/actor-commands.js';
 import { getAbilitySystem, queryTags } from '../attributes/system-commands.js';
 import { getAttribute } from '../effects/attribute-commands.js';
 import { defineCommand, defineQuery, lookupSchema, type Query } from '../kernel/command.js';
+import { compiledOnUse } from '../kernel/compiled-schema.js';
 import { parseRequest } from '../kernel/issues.js';
 import { NameMap } from '../kernel/name-map.js';
 import { isPlainObject } from '../kernel/plain-data.js';
@@ -24,7 +25,7 @@ import { getDefinitions, getScene, getTime, getWorld, listUsableFeatures } from 
 type Viewer = views.Viewer & { readonly layers: WorldLayers };
 
 interface Right {
-  readonly schema: z.ZodObject;
+  readonly schema: () => z.ZodObject;
   /** Whether its `actor` must be the player's own. */
   readonly isPersonal: boolean;
   run(viewer: Viewer, input: Record<string, unknown>): Result<unknown>;
@@ -34,7 +35,7 @@ function onOwnActor<Schema extends z.ZodObject>(
   { type, schema }: { readonly type: string; readonly schema: Schema },
   run: (viewer: Viewer, input: z.output<Schema>) => Result<unknown>,
 ): [string, Right] {
-  return [type, { schema, isPersonal: true, run: run as Right['run'] }];
+  return [type, { schema: compiledOnUse(schema), isPersonal: true, run: run as Right['run'] }];
 }
 
 function reading(
@@ -46,7 +47,7 @@ function reading(
       viewer.layers.kernel.definitions.discreetly(() => query.run(viewer.layers, input)),
       (view) => show(viewer, view, input),
     );
-  return [query.type, { schema: query.schema, isPersonal: false, run }];
+  return [query.type, { schema: compiledOnUse(query.schema), isPersonal: false, run }];
 }
 
 export const PLAYER_COMMANDS = new NameMap([
@@ -99,7 +100,7 @@ function exercise(
   if (right.isPersonal && actor !== undefined && !isOwn())
     return refuse('forbidden', 'A player may do this only for its own actor, or its present avatar.');
   if (setByCaller !== undefined) return refuse('forbidden', 'A player may not give "setByCaller".');
-  const input = parseRequest(right.schema, fields);
+  const input = parseRequest(right.schema(), fields);
   return input.ok ? right.run({ layers, player }, input.value) : input;
 }
 

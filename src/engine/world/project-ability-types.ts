@@ -135,18 +135,19 @@ export const abilityStepOptionsSchema: z.ZodType<StepType> = z
 
 function stepContextOf(run: Run): StepContext {
   const { kernel, actors } = run.layers;
-  return {
-    ...calculationContext(run.evaluationFor(), kernel.scripts.writer),
+  const context = calculationContext(run.evaluationFor(), kernel.scripts.writer);
+  // V8 is very slow to add fields to a spread.
+  return Object.assign(context, {
     ability: run.activation.ability,
     avatar: run.avatar.id,
     targets: run.addressees('Targets').map(({ actor }) => actor.id),
     location: run.activation.location ? { ...run.activation.location } : undefined,
     eventInstigator: follow(actors, run.activation.eventInstigator)?.id,
     vars: { ...run.activation.variables },
-    setVar(name, value) {
+    setVar(name: string, value: number) {
       if (!Number.isFinite(value)) throw new TypeError(`vars.${name} must be a finite number.`);
       run.setVariable(name, value + 0);
     },
-    setTargets: (ids) => run.setTargets(ids.map((id) => ({ actor: valueOf(actors.require(id)) }))),
-  };
+    setTargets: (ids: readonly string[]) => run.setTargets(ids.map((id) => ({ actor: valueOf(actors.require(id)) }))),
+  });
 }
