@@ -23,6 +23,9 @@ const BENCHMARKS = [
   'effects', // growth of an effect's cost with the number of actors
   'idle-effects', // what effects that are not due add to a tick
   'actor-memory', // an actor with an ability system
+  'periodic-damage', // a periodic effect's tick against a plain loop
+  'command-cost', // one command, its reply and its record
+  'arena-matches', // matches of the sample game that one core holds
   'targeting', // moves, areas and traces against Rapier's
   'query-growth', // growth of a query's cost with the number of actors
   'fleet-growth', // a change confirmed by 5,000 agents against 500
