@@ -37,7 +37,10 @@ export async function run(scope) {
 
 export async function prepare(type) {
   let output = [];
-  const world = await CombatWorld.create(1_000_000, { durable: true, onEvent: (event) => output.push(event) });
+  const world = await CombatWorld.create(1_000_000, {
+    durable: true,
+    onEvent: (event) => output.push(event),
+  });
   world.populate(FIGHTERS);
   const shareUs = (work) => cpuTimeUs(work) / PASSES / FIGHTERS;
   return () => {

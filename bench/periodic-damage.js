@@ -25,7 +25,8 @@ export async function run(scope) {
   const differing = digests.engine.findIndex((digest, round) => digest !== digests.loop[round]);
   if (differing >= 0) throw new Error(`The two sides' events differ in round ${differing}`);
   return {
-    title: 'CPU time of one tick of periodic damage among 10,000 fighters, beside a plain loop (engine alone)',
+    title:
+      'CPU time of one tick of periodic damage among 10,000 fighters, beside a plain loop (engine alone)',
     rows: { engine: describe(engine, 'ns'), 'plain loop': describe(loop, 'ns') },
     checks: [atMost(engine.median / loop.median, 10, 'x')],
   };
@@ -85,7 +86,15 @@ function inALoop(onEvent) {
       onEvent({
         type: 'attribute.changed',
         time,
-        data: { actor, attribute: 'Health', base: health, current: health, previous, effect: 'Poison', source },
+        data: {
+          actor,
+          attribute: 'Health',
+          base: health,
+          current: health,
+          previous,
+          effect: 'Poison',
+          source,
+        },
       });
       onEvent({ type: 'effect.executed', time, data: { actor, effect: 'Poison', source } });
     }

@@ -30,24 +30,26 @@ export class ActorPart<Data> {
 
   /** For changing: it makes the data if need be, and marks the actor to be stored. */
   edit(actor: Actor): Data {
-    this.#noteChange(actor);
+    this.actors.touch(actor);
+    this.#revise(actor);
     return (actor.parts[this.name] ??= this.create()) as Data;
   }
 
   set(actor: Actor, data: Data): void {
-    this.#noteChange(actor);
+    this.actors.touch(actor);
+    this.#revise(actor);
     actor.parts[this.name] = data;
   }
 
   clear(actor: Actor): void {
     if (this.get(actor) === undefined) return;
-    this.#noteChange(actor);
+    this.actors.touch(actor);
+    this.#revise(actor);
     Reflect.deleteProperty(actor.parts, this.name);
   }
 
-  #noteChange(actor: Actor): void {
+  #revise(actor: Actor): void {
     this.#hasBeenUsed = true;
     actor.partsRevision += 1;
-    this.actors.touch(actor);
   }
 }

@@ -9,7 +9,6 @@ import { Colliders } from './colliders.js';
 import { MOVEMENT_CHANNEL } from '../spatial/collider.js';
 import { Space, type Hit } from './space.js';
 
-
 export interface SpaceLayers extends ActorLayers {
   readonly colliders: Colliders;
   readonly space: Space;

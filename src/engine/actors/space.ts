@@ -77,21 +77,15 @@ export class Space {
 
   /** For movement, which changes nothing else about an actor. */
   moveTo(actor: Actor, location: Vector): void {
-    actor.location = location;
-    this.actors.touch(actor);
+    this.#move(actor, location);
   }
 
   /** Moves an actor by its velocity if it is plain, without a trace, that nothing can stop it. */
   advanceIfClear(actor: Actor, seconds: number): boolean {
-    const { slot, velocity } = actor;
-    if (this.#grid && slot !== undefined) {
-      if (this.#hullIn(slot) !== POINT && !this.#grid.isWayClear(slot, velocity, seconds)) return false;
-      this.#grid.advance(slot, velocity, seconds);
-    } else {
-      if (this.colliders.of(actor)) return false;
-      actor.location = travel(actor.location, velocity, seconds);
-    }
-    this.actors.touch(actor);
+    const { slot } = actor;
+    if (slot !== undefined) return this.#moveInGrid(actor, slot, seconds);
+    if (this.colliders.of(actor)) return false;
+    this.#move(actor, travel(actor.location, actor.velocity, seconds));
     return true;
   }
 
@@ -118,8 +112,8 @@ export class Space {
     const grid = this.#built();
     grid.search(probe, (actor, slot) => {
       const hull = this.#hullIn(slot);
-      const response = hull === POINT || skips(actor) ? 'Ignore' : hull.responseTo(channel);
-      if (response === 'Ignore' || (response === 'Overlap' && !isMulti)) return;
+      const response = hull === POINT ? 'Ignore' : hull.responseTo(channel);
+      if (response === 'Ignore' || (response === 'Overlap' && !isMulti) || skips(actor)) return;
       // Always over the whole length, so that a result never depends on what was found before it.
       const contact = sweep(body, direction, length, movedTo(hull.body, grid.centerOf(slot)));
       if (!contact || forgives?.(contact)) return;
@@ -135,6 +129,19 @@ export class Space {
       ...overlaps.filter(({ distance }) => distance <= last).sort(nearestFirst),
       ...(blocker ? [blocker] : []),
     ];
+  }
+
+  #move(actor: Actor, location: Vector): void {
+    actor.location = location;
+    this.actors.touch(actor);
+  }
+
+  #moveInGrid(actor: Actor, slot: number, seconds: number): boolean {
+    const grid = this.#built();
+    if (this.#hullIn(slot) !== POINT && !grid.isWayClear(slot, actor.velocity, seconds)) return false;
+    grid.advance(slot, actor.velocity, seconds);
+    this.actors.touch(actor);
+    return true;
   }
 
   #built(): Grid<Actor> {

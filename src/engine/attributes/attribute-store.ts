@@ -6,12 +6,10 @@ import type { Kernel } from '../kernel/kernel.js';
 import { nameSchema } from '../kernel/schemas.js';
 import { attributeSetOf, type AttributeRule } from './attribute-sets.js';
 
-const attributeSchema = z.strictObject({
-  name: nameSchema,
-  set: nameSchema,
-  base: z.number(),
-  current: z.number(),
-});
+// In two steps, since V8 would give one literal the hidden class of the attributes, and then box each new value.
+const attributeSchema = z
+  .strictObject({ name: nameSchema, set: nameSchema })
+  .extend({ base: z.number(), current: z.number() });
 
 const attributesSchema = z.strictObject({
   /** A set stays until its last holder lets go. */
@@ -76,7 +74,7 @@ export class AttributeStore {
     return attributeSetOf(this.kernel.content, set).rules.get(name) ?? NO_RULE;
   }
 
-  wiringOf(owner: Actor, attribute: Attribute, mayBeModified = true): Wiring {
+  wiringOf(owner: Actor, attribute: Attribute): Wiring {
     const rule = this.ruleOf(attribute);
     return {
       owner,
@@ -85,12 +83,16 @@ export class AttributeStore {
       minSource: this.#sourceOf(owner, rule.min),
       maxSource: this.#sourceOf(owner, rule.max),
       bounded: this.boundedBy(owner, attribute.name),
-      mayBeModified,
+      mayBeModified: true,
     };
   }
 
   boundsOf(owner: Actor, rule: AttributeRule): Bounds {
-    return boundsIn({ rule, minSource: this.#sourceOf(owner, rule.min), maxSource: this.#sourceOf(owner, rule.max) });
+    return boundsIn({
+      rule,
+      minSource: this.#sourceOf(owner, rule.min),
+      maxSource: this.#sourceOf(owner, rule.max),
+    });
   }
 
   /** The attributes that `name` is a bound of. */
@@ -111,7 +113,11 @@ export class AttributeStore {
 }
 
 /** A bound that names an attribute which the system lacks does not bind. */
-export function boundsIn({ rule: { min, max }, minSource, maxSource }: Pick<Wiring, 'rule' | 'minSource' | 'maxSource'>): Bounds {
+export function boundsIn({
+  rule: { min, max },
+  minSource,
+  maxSource,
+}: Pick<Wiring, 'rule' | 'minSource' | 'maxSource'>): Bounds {
   return {
     min: (typeof min === 'string' ? minSource?.current : min) ?? -Infinity,
     max: (typeof max === 'string' ? maxSource?.current : max) ?? Infinity,

@@ -41,7 +41,11 @@ export class Attributes {
   ) {
     this.store = new AttributeStore(kernel, actors);
     systems.addDescriber((owner) => ({
-      attributes: byName(this.store.all(owner), ({ name }) => name, ({ base, current }) => ({ base, current })),
+      attributes: byName(
+        this.store.all(owner),
+        ({ name }) => name,
+        ({ base, current }) => ({ base, current }),
+      ),
     }));
   }
 

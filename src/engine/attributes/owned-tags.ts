@@ -47,7 +47,13 @@ export class OwnedTags {
     systems.removed.listen((actor) => this.#recount(actor));
     systems.addDescriber((owner) => {
       const held = this.of(owner);
-      return { tags: byName(held.length > 1 ? held.toSorted(compareText) : held, (tag) => tag, (tag) => countOf(held, tag)) };
+      return {
+        tags: byName(
+          held.length > 1 ? held.toSorted(compareText) : held,
+          (tag) => tag,
+          (tag) => countOf(held, tag),
+        ),
+      };
     });
   }
 

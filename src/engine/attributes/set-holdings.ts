@@ -48,7 +48,8 @@ export class SetHoldings {
         this.#setValues(actor, this.#starting?.values ?? []);
         this.#starting = undefined;
       },
-      updated: (actor, fields) => fields.attributes && this.#setValues(actor, Object.entries(fields.attributes)),
+      updated: (actor, fields) =>
+        fields.attributes && this.#setValues(actor, Object.entries(fields.attributes)),
     });
     systems.onRemoval((owner) => part.clear(owner));
     kernel.resumed.listen(() => {

@@ -33,11 +33,7 @@ const applySchema = onActorSchema.extend({
   context: effectContextSchema.optional(),
 });
 
-function specOf(
-  layers: Layers,
-  owner: Actor,
-  input: z.output<typeof applySchema>,
-): Result<EffectSpec> {
+function specOf(layers: Layers, owner: Actor, input: z.output<typeof applySchema>): Result<EffectSpec> {
   const { kernel } = layers;
   const effect = kernel.definitions.use(EFFECTS, input.effect);
   if (!effect.ok) return effect;

@@ -75,7 +75,13 @@ export const activeEffectSchema = recordSchema.extend({
 export type ActiveEffect = z.output<typeof activeEffectSchema>;
 
 /** With one stack and no context. */
-export function specFrom(systems: Systems, effect: string, source: Actor, level = 1, setByCaller: EffectSpec['setByCaller'] = null): EffectSpec {
+export function specFrom(
+  systems: Systems,
+  effect: string,
+  source: Actor,
+  level = 1,
+  setByCaller: EffectSpec['setByCaller'] = null,
+): EffectSpec {
   const owner = systems.ownerFor(source);
   return {
     effect,

@@ -77,7 +77,8 @@ export class EffectStore {
   /** Inhibited effects count, since they may come back at any time. */
   mayModify(owner: Actor, attribute: string): boolean {
     return this.on(owner).some(
-      ({ periodUs, modifiers }) => periodUs === null && modifiers.some((each) => each.attribute === attribute),
+      ({ periodUs, modifiers }) =>
+        periodUs === null && modifiers.some((each) => each.attribute === attribute),
     );
   }
 

@@ -12,11 +12,8 @@ import { isCurrent, planSteadyTick, runSteadyTick, type SteadyTick } from './ste
 export const SHORTEST_PERIOD_US = 1000;
 const LATEST_US = 2 * toMicroseconds(LONGEST_SECONDS);
 
-/** What a period's timer holds. */
-interface Pulse {
-  readonly active: ActiveEffect;
-  steady: SteadyTick | undefined;
-}
+/** What a period's timer holds: its effect, or what the last tick kept. */
+type Pulse = ActiveEffect | SteadyTick;
 
 /** Lasting effects' ticks and expiries. */
 export class EffectTimers {
@@ -35,7 +32,7 @@ export class EffectTimers {
   ) {
     this.#expiry = { name: 'effect expiry', phase: 0, fire: onExpiry };
     for (const active of store.all()) {
-      if (active.nextTick) layers.kernel.clock.restore(active.nextTick, this.#tick, { active, steady: undefined });
+      if (active.nextTick) layers.kernel.clock.restore(active.nextTick, this.#tick, active);
       if (active.expiry) layers.kernel.clock.restore(active.expiry, this.#expiry, active);
     }
   }
@@ -51,7 +48,7 @@ export class EffectTimers {
   }
 
   restartPeriod(active: ActiveEffect): void {
-    this.#repeat({ active, steady: undefined });
+    this.#repeat(active, active);
   }
 
   stopPeriod(active: ActiveEffect): void {
@@ -78,23 +75,22 @@ export class EffectTimers {
     else runExecution(effect, plan, evaluation);
   }
 
-  #repeat(pulse: Pulse): void {
+  #repeat(active: ActiveEffect, pulse: Pulse): void {
     const { clock } = this.layers.kernel;
-    const { active } = pulse;
     if (active.periodUs === null) this.stopPeriod(active);
     else active.nextTick = clock.schedule(clock.nowUs + active.periodUs, this.#tick, pulse, active.nextTick);
   }
 
   #onTick(pulse: Pulse): void {
     const { layers, store } = this;
-    const { active } = pulse;
-    if (pulse.steady && !isCurrent(pulse.steady, store.definitionOf(active))) pulse.steady = undefined;
-    const owner = pulse.steady?.wiring.owner ?? layers.actors.get(active.target);
+    const active = 'active' in pulse ? pulse.active : pulse;
+    const kept = 'active' in pulse && isCurrent(pulse, store.definitionOf(active)) ? pulse : undefined;
+    const owner = kept?.owner ?? layers.actors.get(active.target);
     if (!owner) return;
-    this.#repeat(pulse);
+    const steady = kept ?? planSteadyTick(layers, store, owner, active);
+    this.#repeat(active, steady ?? active);
     layers.actors.touch(owner);
     if (active.isInhibited) return;
-    pulse.steady ??= planSteadyTick(layers, store, owner, active);
-    if (!pulse.steady || !runSteadyTick(layers, pulse.steady, active)) this.executeTick(owner, active);
+    if (!steady || !runSteadyTick(layers, steady)) this.executeTick(owner, active);
   }
 }

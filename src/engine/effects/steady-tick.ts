@@ -11,10 +11,11 @@ import type { EffectStore } from './effect-store.js';
 import { announceExecution, stacksCounted } from './execution.js';
 import { isVariable } from './magnitude.js';
 
-export interface SteadyTick extends Cause {
+/** One flat object, since each further one on the way to the attribute is a wait for memory. */
+export interface SteadyTick extends Wiring, Cause {
+  readonly active: ActiveEffect;
   readonly definition: Effect;
   readonly partsRevision: number;
-  readonly wiring: Wiring;
   readonly op: Operation;
   readonly magnitude: number;
 }
@@ -31,31 +32,42 @@ export function planSteadyTick(
   if (!modifier || active.modifiers.length > 1 || definition.executions.length > 0) return undefined;
   const attribute = attributes.store.find(owner, modifier.attribute);
   if (!attribute || isVariable(definition.modifiers[modifier.index]?.magnitude)) return undefined;
+  const { rule, minSource, maxSource, bounded } = attributes.store.wiringOf(owner, attribute);
   return {
+    active,
+    owner,
+    attribute,
+    rule,
+    minSource,
+    maxSource,
+    bounded,
+    mayBeModified: store.mayModify(owner, attribute.name),
     effect: active.effect,
     source: follow(actors, active.source),
     definition,
     partsRevision: owner.partsRevision,
-    wiring: attributes.store.wiringOf(owner, attribute, store.mayModify(owner, attribute.name)),
     op: modifier.op,
     magnitude: modifier.magnitude,
   };
 }
 
-export function isCurrent({ wiring, partsRevision, source, definition }: SteadyTick, today: Effect): boolean {
-  const { owner } = wiring;
-  return owner.isAlive && owner.partsRevision === partsRevision && source?.isAlive !== false && definition === today;
+export function isCurrent({ owner, partsRevision, source, definition }: SteadyTick, today: Effect): boolean {
+  return (
+    owner.isAlive &&
+    owner.partsRevision === partsRevision &&
+    source?.isAlive !== false &&
+    definition === today
+  );
 }
 
 /** Does nothing, and returns false, if the result would not be finite. */
-export function runSteadyTick(layers: AttributeLayers, tick: SteadyTick, active: ActiveEffect): boolean {
-  const { definition, wiring, op } = tick;
-  const { owner, attribute } = wiring;
+export function runSteadyTick(layers: AttributeLayers, tick: SteadyTick): boolean {
+  const { active, definition, owner, attribute, op } = tick;
   const value = scaleByStacks(op, tick.magnitude, stacksCounted(definition, active));
   const base = execute(op, attribute.base, value);
   if (!Number.isFinite(value) || !Number.isFinite(base)) return false;
-  if (wiring.mayBeModified && !layers.attributes.staysFinite(owner, attribute.name, base)) return false;
-  layers.attributes.setWired(wiring, base, tick);
+  if (tick.mayBeModified && !layers.attributes.staysFinite(owner, attribute.name, base)) return false;
+  layers.attributes.setWired(tick, base, tick);
   announceExecution(layers, definition, active, owner, tick.source, value);
   return true;
 }

@@ -17,7 +17,9 @@ export class OperationTable<Operation extends { readonly type: string; readonly 
   readonly #byType: NameMap<{ readonly operation: Operation; readonly schema: () => z.ZodObject }>;
 
   constructor(readonly all: readonly Operation[]) {
-    this.#byType = new NameMap(all.map((operation) => [operation.type, { operation, schema: compiledOnUse(operation.schema) }]));
+    this.#byType = new NameMap(
+      all.map((operation) => [operation.type, { operation, schema: compiledOnUse(operation.schema) }]),
+    );
   }
 
   parse(given: unknown): Result<ParsedOperation<Operation>, Issue[]> {

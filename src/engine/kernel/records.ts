@@ -113,7 +113,11 @@ export class Records {
   }
 
   /** For a layer that works on objects of its own, which `revive` makes of the saved records. */
-  claimAs<Saved, Item extends Storable>(kind: string, schema: z.ZodType<Saved>, revive: (saved: Saved) => Item): Collection<Item> {
+  claimAs<Saved, Item extends Storable>(
+    kind: string,
+    schema: z.ZodType<Saved>,
+    revive: (saved: Saved) => Item,
+  ): Collection<Item> {
     const saved = (this.#unclaimed.get(kind) ?? []).map((record, index) =>
       revive(this.check(schema, record, [kind, index])),
     );

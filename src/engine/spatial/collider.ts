@@ -76,10 +76,7 @@ export class Hull {
   readonly #responses = new Map<string, Response>();
   #fallback: Response = 'Block';
 
-  constructor(
-    collider: Collider | null,
-    rotation: Rotation,
-  ) {
+  constructor(collider: Collider | null, rotation: Rotation) {
     this.body = bodyOf(collider, ZERO_VECTOR, rotation);
     this.half = extentsOf(this.body);
     for (const [name, response] of Object.entries(collider?.responses ?? {})) {

@@ -106,7 +106,9 @@ export const requestTargets = defineCommand({
     if (!isAsync && releases) {
       const found = answer();
       // A spread costs as much as a small search.
-      return succeed(request.debug ? { status: 'Completed', ...found } : { status: 'Completed', results: found.results });
+      return succeed(
+        request.debug ? { status: 'Completed', ...found } : { status: 'Completed', results: found.results },
+      );
     }
     const afterRun = request.requeue ? 'requeue' : releases ? 'release' : 'keep';
     return mapResult(targeting.open(order.value, afterRun, isAsync ? undefined : answer), (handle) =>

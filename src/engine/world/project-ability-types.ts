@@ -148,6 +148,7 @@ function stepContextOf(run: Run): StepContext {
       if (!Number.isFinite(value)) throw new TypeError(`vars.${name} must be a finite number.`);
       run.setVariable(name, value + 0);
     },
-    setTargets: (ids: readonly string[]) => run.setTargets(ids.map((id) => ({ actor: valueOf(actors.require(id)) }))),
+    setTargets: (ids: readonly string[]) =>
+      run.setTargets(ids.map((id) => ({ actor: valueOf(actors.require(id)) }))),
   });
 }

@@ -85,7 +85,15 @@ function turnedAreaOf(params: z.output<typeof areaSchema>, search: Search, cente
   const axes = compose(frame, axesOf(params.rotation));
   const halfAngle = Math.min(180, search.sizeOf(params.halfAngle));
   if (search.request.isDebug)
-    search.shapes.push({ task: search.task, shape, center, forward: axes[0], up: axes[2], ...sizes, halfAngle });
+    search.shapes.push({
+      task: search.task,
+      shape,
+      center,
+      forward: axes[0],
+      up: axes[2],
+      ...sizes,
+      halfAngle,
+    });
   if (shape === 'Cone') return coneAt(center, axes, sizes.radius, halfAngle);
   if (shape === 'Cylinder') return cylinderAt(center, axes, sizes.radius, sizes.halfHeight);
   return bodyAt(shape, center, axes, sizes);
