@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { CombatWorld, inStrides, POISON_DAMAGE } from './support/combat-world.js';
 import { startSide } from './support/engine-process.js';
-import { alternate, atMost, cpuTimeUs, describe, expectCount } from './support/measure.js';
+import { alternate, atMost, beside, cpuTimeUs, describe, expectCount } from './support/measure.js';
 
 const FIGHTERS = 10_000;
 const PERIOD_US = 1_000_000;
@@ -28,7 +28,7 @@ export async function run(scope) {
     title:
       'CPU time of one tick of periodic damage among 10,000 fighters, beside a plain loop (engine alone)',
     rows: { engine: describe(engine, 'ns'), 'plain loop': describe(loop, 'ns') },
-    checks: [atMost(engine.median / loop.median, 10, 'x')],
+    checks: [beside('a plain loop', 'A tick of periodic damage', 3, atMost(engine.median / loop.median, 10, 'x'))],
   };
 }
 
