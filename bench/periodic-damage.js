@@ -28,7 +28,9 @@ export async function run(scope) {
     title:
       'CPU time of one tick of periodic damage among 10,000 fighters, beside a plain loop (engine alone)',
     rows: { engine: describe(engine, 'ns'), 'plain loop': describe(loop, 'ns') },
-    checks: [beside('a plain loop', 'A tick of periodic damage', 3, atMost(engine.median / loop.median, 10, 'x'))],
+    checks: [
+      beside('a plain loop', 'A tick of periodic damage', 3, atMost(engine.median / loop.median, 10, 'x')),
+    ],
   };
 }
 

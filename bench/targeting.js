@@ -1,6 +1,15 @@
 import { countHits, engineCrowd } from './support/crowd.js';
 import { startSide } from './support/engine-process.js';
-import { alternate, atLeast, atMost, beside, cpuTimeUs, describe, labelled, summarize } from './support/measure.js';
+import {
+  alternate,
+  atLeast,
+  atMost,
+  beside,
+  cpuTimeUs,
+  describe,
+  labelled,
+  summarize,
+} from './support/measure.js';
 import { rapierCrowd } from './support/rapier-crowd.js';
 
 const WALKERS = 10_000;
@@ -34,7 +43,12 @@ export async function run(scope) {
     }
     const mismatch = (field) => 100 * Math.abs(total('engine', field) / total('rapier', field) - 1);
     checks.push(
-      beside('Rapier', `A tick and its queries, ${scene}`, 10, labelled(`${scene}, speed`, atLeast(ticks.rapier.median / ticks.engine.median, 3, 'x'))),
+      beside(
+        'Rapier',
+        `A tick and its queries, ${scene}`,
+        10,
+        labelled(`${scene}, speed`, atLeast(ticks.rapier.median / ticks.engine.median, 3, 'x')),
+      ),
       labelled(
         `${scene}, hits differ by`,
         atMost(Math.max(mismatch('areaHits'), mismatch('traceHits')), 1, '%'),

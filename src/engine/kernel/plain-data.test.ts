@@ -5,7 +5,9 @@ import { byName, copyOf } from './plain-data.js';
 test('a copy is what structuredClone gives', () => {
   const anything = fc.anything({ withDate: true, withMap: true, withNullPrototype: true });
   fc.assert(
-    fc.property(anything, (value) => void expect(copyOf(value)).toEqual(structuredClone(value))),
+    fc.property(anything, (value) => {
+      expect(copyOf(value)).toEqual(structuredClone(value));
+    }),
     { seed: 1 },
   );
 });

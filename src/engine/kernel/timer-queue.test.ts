@@ -53,10 +53,10 @@ test('timers that share delays keep that order as they fire, are cancelled and a
         const atUs = nowUs + delayUs;
         given.push(queue.start({ atUs, serial }, delayUs, { name: 'test', phase, fire() {} }, serial, old));
         model.push({ atUs, phase, serial });
-        expect(structuredClone(given.at(-1))).toStrictEqual({ atUs, serial });
       }
     }
     while (model.length > 0 || queue.next) fire();
+    expect(structuredClone(given)).toStrictEqual(given.map(({ atUs, serial }) => ({ atUs, serial })));
   });
   fc.assert(property, { seed: 1, numRuns: 200 });
 });
