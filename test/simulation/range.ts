@@ -43,6 +43,7 @@ export function rangeProject(definitions: Record<string, object> = {}, rest?: Pr
     Runner: { extends: 'Hero', collider: ball, moveSpeed: 'Power' },
     Rider: { extends: 'Body', moveSpeed: 'Power' },
     Ball: { collider: ball, moveSpeed: 100 },
+    Puck: { extends: 'Ball', slides: true },
     Mist: { collider: { ...ball, responses: { default: 'Overlap', Camera: 'Ignore' } } },
     Wall: { collider: { shape: 'Box', halfExtents: at(10, 200, 150) } },
   });

@@ -11,9 +11,11 @@ export function lastTickAt(time: number, tickRate: number): number {
   return Math.floor((time + 1 / MICROSECONDS) * tickRate) / tickRate;
 }
 
-export function locationAt({ location, velocity, locatedAt, blocked }: MirroredActor, time: number): Vector {
-  const seconds = time - locatedAt;
-  if (blocked || seconds <= 0 || (velocity.x === 0 && velocity.y === 0 && velocity.z === 0)) return location;
+export function locationAt(actor: MirroredActor, time: number): Vector {
+  const { location } = actor;
+  const velocity = actor.blocked ? actor.slide : actor.velocity;
+  const seconds = time - actor.locatedAt;
+  if (!velocity || seconds <= 0 || (velocity.x === 0 && velocity.y === 0 && velocity.z === 0)) return location;
   return {
     x: location.x + velocity.x * seconds,
     y: location.y + velocity.y * seconds,
@@ -23,7 +25,7 @@ export function locationAt({ location, velocity, locatedAt, blocked }: MirroredA
 
 export function actorFrom(fields: Fields, time: number, tickRate: number): MirroredActor {
   const { id, location, rotation, velocity, team, controller, playerState, facts, tags, lifespan } = fields;
-  const { placedBy, collider, blocked, widgets, inputMappings } = fields;
+  const { placedBy, collider, blocked, slide, widgets, inputMappings } = fields;
   return {
     id,
     class: fields.class,
@@ -32,6 +34,7 @@ export function actorFrom(fields: Fields, time: number, tickRate: number): Mirro
     rotation,
     velocity,
     blocked,
+    slide,
     team,
     controller,
     playerState,
@@ -63,6 +66,7 @@ export function changeActor(actor: MirroredActor, event: WorldEvent, tickRate: n
         location: data.location,
         locatedAt: lastTickAt(time, tickRate),
         blocked: type === 'actor.blocked',
+        slide: type === 'actor.blocked' ? data.slide : undefined,
       };
     case 'component.added': {
       const { actor: _id, ...component } = data;
@@ -113,6 +117,6 @@ function update(
     ...Object.fromEntries(Object.entries(data).filter(([name]) => Object.hasOwn(actor, name))),
     ...(lifespan !== undefined && { endsAt: lifespan === null ? null : time + lifespan }),
     ...(location && { locatedAt: lastTickAt(time, tickRate) }),
-    ...((location ?? velocity) && { blocked: false }),
+    ...((location ?? velocity) && { blocked: false, slide: undefined }),
   };
 }

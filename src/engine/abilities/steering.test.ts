@@ -34,6 +34,34 @@ test('a mover stops at a wall, passes through an overlap, and can back away', as
   expect(view().location).toMatchObject({ x: expect.closeTo(85, 2) });
 });
 
+test('a slider goes along a wall and round its end, and says so only when its course changes', async () => {
+  const { spawn, move, step, view, heard } = await track('Puck');
+  spawn('wall', 'Wall', at(50));
+  move(at(3, 4));
+  step(2);
+  const slide = { x: expect.closeTo(0), y: expect.closeTo(80), z: 0 };
+  expect(view()).toMatchObject({ location: { x: expect.closeTo(30), y: expect.closeTo(160) }, slide });
+  expect(heard('actor.blocked')).toMatchObject([{ by: 'wall', slide }]);
+  step(2);
+  expect(view()).toMatchObject({ blocked: false, velocity: { x: expect.closeTo(60) } });
+  expect(view()).not.toHaveProperty('slide');
+});
+
+test.each([
+  ['head on', at(1), 0],
+  ['in a corner', at(1, 1), 80],
+])('a slider stops %s, and is then silent', async (_how, direction, y) => {
+  const { spawn, move, step, view, world } = await track('Puck');
+  spawn('wall', 'Wall', at(50));
+  spawn('side', 'Wall', at(0, 100), { rotation: { yaw: 90 } });
+  move(direction);
+  step(3);
+  world.takeEvents();
+  step(1);
+  expect(view()).toMatchObject({ blocked: true, location: { x: expect.closeTo(30), y: expect.closeTo(y) } });
+  expect([view(), world.takeEvents()]).toEqual([expect.not.objectContaining({ slide: expect.anything() }), []]);
+});
+
 test('a speed attribute is followed, through zero, until the velocity is set by hand', async () => {
   const { move, send, view } = await track('Runner');
   const velocityAt = (base: number) => (send('setAttribute', { attribute: 'Power', base }), view().velocity);

@@ -1,13 +1,25 @@
 import * as z from 'zod';
 import type { Ticker } from '../kernel/clock.js';
-import { travel } from '../spatial/transform.js';
-import { dot, lengthOf, scale } from '../spatial/vector.js';
+import type { WorldContent } from '../kernel/world-content.js';
+import { MOVEMENT_CHANNEL } from '../spatial/collider.js';
+import { travel, vectorSchema, ZERO_VECTOR, type Vector } from '../spatial/transform.js';
+import { distanceBetween, dot, lengthOf, scale, subtract } from '../spatial/vector.js';
+import { actorLineage } from './actor-classes.js';
 import type { ActorLayers } from './actor-commands.js';
 import { ActorPart } from './actor-part.js';
 import type { Actor, ActorFields } from './actor.js';
 import { Colliders } from './colliders.js';
-import { MOVEMENT_CHANNEL } from '../spatial/collider.js';
 import { Space, type Hit } from './space.js';
+
+/** A smaller difference of place or velocity is no news. */
+const ROUNDING = 1e-9;
+
+export const slideFields = {
+  slides: z
+    .boolean()
+    .optional()
+    .describe('Whether it goes on along what blocks it. Inherited, and false by default.'),
+};
 
 export interface SpaceLayers extends ActorLayers {
   readonly colliders: Colliders;
@@ -21,54 +33,94 @@ export function addSpaceLayers<Lower extends ActorLayers>(lower: Lower): Lower &
   return layers;
 }
 
-/** Moves each actor by its velocity, oldest first. Only a stop and its end are announced, since a client can work out the rest. */
+/** Moves each actor by its velocity, oldest first. Only a change of course is announced, since a client can work out the rest. */
 function movementOf(layers: SpaceLayers): Ticker {
   const { kernel, actors, space } = layers;
   const blocked = new ActorPart<true>(kernel, actors, 'blocked', z.literal(true), () => true);
+  const sliding = new ActorPart<Vector>(kernel, actors, 'slide', vectorSchema, () => ZERO_VECTOR);
+  const release = (actor: Actor): void => {
+    blocked.clear(actor);
+    sliding.clear(actor);
+  };
   actors.addAspect<ActorFields>({
-    updated: (actor, { location, velocity }) => (location ?? velocity) && blocked.clear(actor),
-    describe: (actor) => ({ blocked: blocked.get(actor) ?? false }),
+    updated: (actor, { location, velocity }) => (location ?? velocity) && release(actor),
+    describe(actor) {
+      const slide = sliding.get(actor);
+      return { blocked: blocked.get(actor) ?? false, ...(slide && { slide }) };
+    },
   });
+
+  function block(actor: Actor, hit: Hit, seconds: number): void {
+    const [from, told] = [actor.location, sliding.get(actor) ?? ZERO_VECTOR];
+    advance(layers, actor, actor.velocity, seconds, hit);
+    const slide = kernel.content.derive(slides, actor.class) ? slideAlong(layers, actor, hit, seconds) : undefined;
+    const isAsTold = isNear(slide ?? ZERO_VECTOR, told) && isNear(actor.location, travel(from, told, seconds));
+    if (blocked.get(actor) && isAsTold) return;
+    blocked.set(actor, true);
+    if (slide) sliding.set(actor, slide);
+    else sliding.clear(actor);
+    actors.emit('actor.blocked', actor, { by: hit.actor.id, location: actor.location, ...(slide && { slide }) });
+  }
+
   return {
     name: 'movement',
     load: () => actors.movingCount,
     tick(seconds) {
       for (const actor of actors.moving) {
-        const hit = space.advanceIfClear(actor, seconds)
-          ? undefined
-          : advanceToBlocker(layers, actor, seconds);
-        if (hit) {
-          if (hit.distance === 0 && blocked.get(actor)) continue;
-          blocked.set(actor, true);
-          actors.emit('actor.blocked', actor, { by: hit.actor.id, location: actor.location });
-        } else if (blocked.get(actor)) {
-          blocked.clear(actor);
-          actors.emit('actor.unblocked', actor, { location: actor.location });
+        if (!space.advanceIfClear(actor, seconds)) {
+          const hit = findBlocker(layers, actor, actor.velocity, seconds);
+          if (hit) {
+            block(actor, hit, seconds);
+            continue;
+          }
+          advance(layers, actor, actor.velocity, seconds);
         }
+        if (!blocked.get(actor)) continue;
+        release(actor);
+        actors.emit('actor.unblocked', actor, { location: actor.location });
       }
     },
   };
 }
 
-function advanceToBlocker(layers: SpaceLayers, actor: Actor, seconds: number): Hit | undefined {
-  const { location, velocity } = actor;
-  const hit = findBlocker(layers, actor, seconds);
-  if (hit?.distance !== 0)
-    layers.space.moveTo(actor, travel(location, velocity, hit ? hit.distance / lengthOf(velocity) : seconds));
-  return hit;
+function slides(content: WorldContent, className: string): boolean {
+  const { definitions } = actorLineage<{ slides?: boolean }>(content, className);
+  return definitions.findLast((each) => each.slides !== undefined)?.slides ?? false;
+}
+
+function isNear(first: Vector, second: Vector): boolean {
+  return distanceBetween(first, second) < ROUNDING;
+}
+
+/** For the whole time, or as far as what it hits. */
+function advance({ space }: SpaceLayers, actor: Actor, velocity: Vector, seconds: number, hit?: Hit): void {
+  if (hit?.distance === 0) return;
+  space.moveTo(actor, travel(actor.location, velocity, hit ? hit.distance / lengthOf(velocity) : seconds));
+}
+
+/** Spends the rest of a tick along the surface that was hit. Gives that velocity, unless it is stopped there too. */
+function slideAlong(layers: SpaceLayers, actor: Actor, hit: Hit, seconds: number): Vector | undefined {
+  const { velocity } = actor;
+  const slide = subtract(velocity, scale(hit.normal, dot(velocity, hit.normal)));
+  if (isNear(slide, ZERO_VECTOR)) return undefined;
+  const rest = Math.max(0, seconds - hit.distance / lengthOf(velocity));
+  // Shapes are convex, so only a rounding error could make it hit the same one again.
+  const next = findBlocker(layers, actor, slide, rest, hit.actor);
+  advance(layers, actor, slide, rest, next);
+  return next ? undefined : slide;
 }
 
 /** An actor that is already inside another may leave it, and may not go deeper. */
-function findBlocker({ space }: SpaceLayers, actor: Actor, seconds: number): Hit | undefined {
-  const speed = lengthOf(actor.velocity);
+function findBlocker({ space }: SpaceLayers, actor: Actor, velocity: Vector, seconds: number, ignored?: Actor): Hit | undefined {
+  const speed = lengthOf(velocity);
   if (speed === 0) return undefined;
-  const direction = scale(actor.velocity, 1 / speed);
+  const direction = scale(velocity, 1 / speed);
   return space.trace({
     body: space.bodyOf(actor),
     direction,
     length: speed * seconds,
     channel: MOVEMENT_CHANNEL,
-    skips: (other) => other === actor,
+    skips: (other) => other === actor || other === ignored,
     forgives: ({ isPenetrating, normal }) => isPenetrating && dot(normal, direction) > -1e-9,
   })[0];
 }

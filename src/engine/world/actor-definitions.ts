@@ -6,6 +6,7 @@ import { ACTOR_CLASSES, actorClassFields, actorClassTree } from '../actors/actor
 import { onActorSchema, settledView, withActor, type ActorLayers } from '../actors/actor-commands.js';
 import { actorFieldsSchema, spawnFieldsSchema } from '../actors/actor.js';
 import { colliderFields, socketFields } from '../actors/colliders.js';
+import { slideFields } from '../actors/movement.js';
 import { attributeFields } from '../attributes/set-holdings.js';
 import { checkBuiltInComponents } from '../components/class-checks.js';
 import { componentClassFields } from '../components/components.js';
@@ -26,6 +27,7 @@ export const actorClassesSection: DefinitionSection = {
     ...colliderFields,
     ...socketFields,
     ...moveSpeedFields,
+    ...slideFields,
   }),
   check(_definition, context) {
     const findings = actorClassTree.check(context);

@@ -32,8 +32,8 @@ export const WORLD_EVENTS = {
     })
     .describe('Holds the fields that were set, or a `component` and the `properties` merged into it.'),
   'actor.blocked': about
-    .extend({ by: z.string(), location: vectorSchema })
-    .describe('It ran into something, and keeps its velocity.'),
+    .extend({ by: z.string(), location: vectorSchema, slide: vectorSchema.optional() })
+    .describe('It ran into something, and keeps its velocity. It stands still, or goes on at `slide`.'),
   'actor.unblocked': about
     .extend({ location: vectorSchema })
     .describe('Its way is clear, and it has moved on.'),

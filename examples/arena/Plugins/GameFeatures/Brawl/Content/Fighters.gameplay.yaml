@@ -9,6 +9,7 @@ actorClasses:
     extends: Character
     abilitySystem: PlayerState
     moveSpeed: MoveSpeed
+    slides: true
     collider: { shape: Capsule, radius: 50, halfHeight: 90, responses: { Visibility: Overlap } }
   Mage: { extends: Fighter, components: [MageLook] }
   Imp: { extends: Fighter, components: [ImpLook] }
