@@ -175,9 +175,8 @@ test('what a client is told agrees with the rules', () => {
   const { inputMappings, abilitySystem } = match.world.read({ type: 'getActor', actor: 'ada' });
   const bound = inputMappings.flatMap(({ keys }) => Object.values(keys));
 
-  for (const { ability, input, cooldown, range } of match.widgets('Ability')) {
-    const { cooldown: actual, steps } = definition('abilities', ability);
-    expect([cooldown, range]).toEqual([actual, steps[0].maxRange]);
+  for (const { ability, input, range } of match.widgets('Ability')) {
+    expect(range).toBe(definition('abilities', ability).steps[0].maxRange);
     expect(abilitySystem.abilities).toContainEqual(expect.objectContaining({ ability, input }));
   }
   const used = [

@@ -68,7 +68,7 @@ export function draw(features: readonly Needing[]): Drawing {
     rankdir: 'LR',
     nodesep: 12,
     edgesep: 6,
-    ranksep: 56,
+    ranksep: 72,
     marginx: 16,
     marginy: 16,
   });

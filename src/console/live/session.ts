@@ -3,6 +3,9 @@ import type { Client, Reply } from '../../client/index.js';
 import type { Role } from '../../protocol/route.js';
 import type { ControlFeed } from './control-feed.js';
 
+// Someone is watching, so a request gives up within seconds, and a lost socket is tried often.
+export const RETRY = { attempts: 5, longestDelayMs: 1500 };
+
 /** What every page shares, from signing in to signing out. */
 export interface Session {
   readonly client: Client;

@@ -31,3 +31,7 @@ export type Amount = number | string;
 export function amountIn(value: unknown): Amount | undefined {
   return numberIn(value) ?? textIn(value);
 }
+
+export function listIn(value: unknown): readonly unknown[] {
+  return Array.isArray(value) ? value : [];
+}

@@ -1,13 +1,10 @@
 import { useEffect, useState, type ReactNode } from 'react';
 import { createClient, isProblem } from '../../client/index.js';
 import { ControlFeed } from '../live/control-feed.js';
-import { SessionContext, type Session } from '../live/session.js';
+import { RETRY, SessionContext, type Session } from '../live/session.js';
 import { readStored, writeStored, type Keep } from '../ui/stored.js';
 import { Loading } from '../ui/surfaces.js';
 import { KeyPrompt } from './key-prompt.js';
-
-// Someone is watching, so a request gives up within seconds, and a lost socket is tried often.
-const RETRY = { attempts: 5, longestDelayMs: 1500 };
 
 interface Attempt {
   readonly key: string | undefined;

@@ -44,7 +44,6 @@ actionSets:
                 label: Fireball,
                 ability: HurlFireball,
                 input: Input.Fire,
-                cooldown: HurlCooldown,
                 range: 1400,
                 color: '#ff9f2e',
               }
@@ -56,7 +55,6 @@ actionSets:
                 label: Poison,
                 ability: HurlVenom,
                 input: Input.Venom,
-                cooldown: VenomCooldown,
                 range: 1000,
                 color: '#6fd04b',
               }
@@ -68,7 +66,6 @@ actionSets:
                 label: Stun,
                 ability: Shockwave,
                 input: Input.Shockwave,
-                cooldown: ShockwaveCooldown,
                 color: '#ffe14d',
               }
           - {

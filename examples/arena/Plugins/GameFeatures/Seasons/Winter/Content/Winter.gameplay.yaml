@@ -88,7 +88,6 @@ actions:
             label: Blizzard,
             ability: Blizzard,
             input: Input.Blizzard,
-            cooldown: BlizzardCooldown,
             range: 1200,
             color: '#3fb6f0',
           }
