@@ -21,6 +21,7 @@ export function describeStart(config: Config, server: RunningServer, isSample: b
       : []),
     '',
     'Try:',
+    ...(isSample ? [`  ${url}/#/play in a browser, and while you play:`] : []),
     isSample ? `  ${curl} -X POST ${url}/v1/features/Winter/activate` : `  ${curl} ${url}/v1/features`,
     `  ${curl} -N -H "Accept: text/event-stream" ${url}/v1/events`,
     '',

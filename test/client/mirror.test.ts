@@ -5,9 +5,9 @@ import { Replica } from '../../src/client/world/replica.js';
 import { Dice } from '../fixtures/dice.js';
 import { DUEL } from '../fixtures/duel.js';
 import type { Client } from '../support/client.js';
-import { contentsOf } from '../support/mirrors.js';
+import { contentsOf, rounded } from '../support/mirrors.js';
 import { proxyFor, sdkFor } from '../support/sdk.js';
-import { sharedServer, until } from '../support/server.js';
+import { sharedServer, startServer, until } from '../support/server.js';
 import { createWorld, gameFiles, spawns } from '../support/worlds.js';
 
 const server = sharedServer({ files: gameFiles(DUEL), args: ['--max-history-events', '150'] });
@@ -43,6 +43,35 @@ function randomCommand(dice: Dice): object {
 }
 
 describe('a mirror', () => {
+  it('follows an actor that slides along a wall, round a post and into a corner', async () => {
+    const files = gameFiles({
+      actorClasses: { Puck: { slides: true, collider: { shape: 'Sphere', radius: 10 } } },
+    });
+    const rink = await startServer({ files });
+    const world = await createWorld(rink, 'rink', { durable: false });
+    const mirror = await mirrorWorld(sdkFor(rink), world.id);
+    const solids = [
+      [
+        { x: 30, y: 45 },
+        { shape: 'Sphere', radius: 15 },
+      ],
+      [{ x: 110 }, { shape: 'Box', halfExtents: { x: 10, y: 900, z: 50 } }],
+      [{ y: 260 }, { shape: 'Box', halfExtents: { x: 900, y: 10, z: 50 } }],
+    ];
+    for (const [location, collider] of solids)
+      await world.post('/actors', { class: 'Actor', location, collider });
+    await world.post('/actors', { id: 'puck', class: 'Puck', velocity: { x: 100, y: 100 } });
+
+    const slides = [];
+    for (let turn = 0; turn < 12; turn += 1) {
+      await world.post('/step', { seconds: 0.35 });
+      await expectConvergence(mirror, rink);
+      slides.push(mirror.actors.get('puck').slide);
+    }
+    expect(rounded(slides)).toContainEqual({ x: 0, y: 100, z: 0 });
+    expect(rounded(mirror.actors.get('puck').location)).toEqual({ x: 90, y: 240, z: 0 });
+  });
+
   it.each([1, 2, 3, 4])(
     'converges through delay, jitter, cuts and lost history, with seed %i',
     async (seed) => {

@@ -15,7 +15,8 @@ export function locationAt(actor: MirroredActor, time: number): Vector {
   const { location } = actor;
   const velocity = actor.blocked ? actor.slide : actor.velocity;
   const seconds = time - actor.locatedAt;
-  if (!velocity || seconds <= 0 || (velocity.x === 0 && velocity.y === 0 && velocity.z === 0)) return location;
+  if (!velocity || seconds <= 0 || (velocity.x === 0 && velocity.y === 0 && velocity.z === 0))
+    return location;
   return {
     x: location.x + velocity.x * seconds,
     y: location.y + velocity.y * seconds,

@@ -16,7 +16,8 @@ export interface MirroredWorld extends Readonly<
 }
 
 type Kept = 'id' | 'class' | 'rotation' | 'velocity' | 'team' | 'controller' | 'playerState';
-type AlsoKept = 'facts' | 'tags' | 'placedBy' | 'collider' | 'blocked' | 'slide' | 'widgets' | 'inputMappings';
+type AlsoKept =
+  'facts' | 'tags' | 'placedBy' | 'collider' | 'blocked' | 'slide' | 'widgets' | 'inputMappings';
 
 export interface MirroredActor extends Readonly<Pick<ActorView, Kept | AlsoKept>> {
   /** Where it was at `locatedAt`. The mirror's `locationOf` says where it is now. */

@@ -3,7 +3,7 @@ import type { Feature } from '../../client/index.js';
 import { toneOf } from '../targets/states.js';
 import { hrefOf, usePlace } from '../ui/place.js';
 import { Panel } from '../ui/surfaces.js';
-import { chooseNodes, draw, NODE, type Needing } from './graph-layout.js';
+import { ARROWHEAD, chooseNodes, draw, NODE, type Needing } from './graph-layout.js';
 
 export function DependencyGraph({
   features,
@@ -48,14 +48,14 @@ export function DependencyGraph({
             <marker
               id="arrowhead"
               viewBox="0 0 8 8"
-              refX="8"
+              refX="0.5"
               refY="4"
-              markerWidth="8"
-              markerHeight="8"
+              markerWidth={ARROWHEAD}
+              markerHeight={ARROWHEAD}
               markerUnits="userSpaceOnUse"
-              orient="auto"
+              orient="180"
             >
-              <polygon points="0,0.5 8,4 0,7.5" />
+              <polygon points="0,0 8,4 0,8" />
             </marker>
             {edges.map(({ from, to, path, activate, optional }, index) => (
               <path

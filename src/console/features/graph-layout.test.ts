@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { chooseNodes, draw, MOST_RELATIVES, NODE } from './graph-layout.js';
+import { ARROWHEAD, chooseNodes, draw, MOST_RELATIVES, NODE } from './graph-layout.js';
 
 const feature = (name: string, ...needs: string[]) => ({
   name,
@@ -23,6 +23,13 @@ test('a dependency stands left of what needs it, whatever their names', () => {
 
   expect(nodes[0]!.x + NODE.width).toBeLessThan(nodes[1]!.x);
   expect(edges).toMatchObject([{ from: 'constructor', to: '__proto__' }]);
+});
+
+test('arrows at one node have room for their heads', () => {
+  const { edges } = draw([feature('Core'), ...['A', 'B', 'C'].map((name) => feature(name, 'Core'))]);
+
+  const [top, middle, bottom] = edges.map(({ path }) => Number(path.split(',').at(-1))).sort((a, b) => a - b);
+  expect(Math.min(middle! - top!, bottom! - middle!)).toBeGreaterThan(ARROWHEAD);
 });
 
 test('a cycle is drawn too', () => {

@@ -7,6 +7,8 @@ export const MOST_RELATIVES = 12;
 const MOST_EDGES = 90;
 
 export const NODE = { width: 164, height: 44 } as const;
+/** An edge stops this far short of its node, and the head fills the gap. */
+export const ARROWHEAD = 9;
 
 export type Needing = Pick<Feature, 'name' | 'dependencies'>;
 
@@ -68,7 +70,7 @@ export function draw(features: readonly Needing[]): Drawing {
     rankdir: 'LR',
     nodesep: 12,
     edgesep: 6,
-    ranksep: 72,
+    ranksep: 76,
     marginx: 16,
     marginy: 16,
   });
@@ -82,6 +84,12 @@ export function draw(features: readonly Needing[]): Drawing {
   layout(graph);
 
   const centreOf = (name: string): Point => graph.node(idOf(name)) as Point;
+  const routes = needs.map((need) => {
+    const { points } = graph.edge(idOf(need.to), idOf(need.from)) as { points: Point[] };
+    // Every second bend is in a column of nodes, where the edge must keep to the lane that was left for it.
+    const lanes = points.slice(1, -1).filter((_, index) => index % 2 === 1);
+    return { need, way: [centreOf(need.from), ...lanes.reverse()] };
+  });
   const { width, height } = graph.graph() as { width: number; height: number };
   return {
     width,
@@ -91,17 +99,18 @@ export function draw(features: readonly Needing[]): Drawing {
       x: centreOf(name).x - NODE.width / 2,
       y: centreOf(name).y - NODE.height / 2,
     })),
-    edges: needs.map((need) => {
-      const [start, end] = [centreOf(need.from), centreOf(need.to)];
-      const { points } = graph.edge(idOf(need.to), idOf(need.from)) as { points: Point[] };
-      // Every second bend is in a column of nodes, where the edge must keep to the lane that was left for it.
-      const lanes = points
-        .slice(1, -1)
-        .filter((_, index) => index % 2 === 1)
-        .reverse();
-      return { ...need, path: pathThrough([start, ...lanes, end]) };
+    edges: routes.map(({ need, way }) => {
+      const rivals = routes.filter((each) => each.need.to === need.to).map((each) => each.way);
+      return { ...need, path: pathThrough([...way, landingOf(way, rivals, centreOf(need.to))]) };
     }),
   };
+}
+
+/** Arrows that share a node arrive one above the other, or their heads would merge. */
+function landingOf(way: readonly Point[], ways: readonly (readonly Point[])[], { x, y }: Point): Point {
+  const place = ways.toSorted((a, b) => (a.at(-1)?.y ?? 0) - (b.at(-1)?.y ?? 0)).indexOf(way);
+  const spacing = Math.min(ARROWHEAD + 2, (NODE.height - 4) / ways.length);
+  return { x: x + ARROWHEAD, y: y + (place - (ways.length - 1) / 2) * spacing };
 }
 
 /** From right to left: level across each column, and curved between them. */

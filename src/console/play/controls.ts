@@ -66,7 +66,8 @@ export class Controls {
 
   #use({ ability, range }: AbilitySlot, at: Point | undefined): void {
     const now = performance.now();
-    if (this.player.cooldownOf(ability) !== 0 || now - (this.#triedAt.get(ability) ?? -Infinity) < RETRY_MS) return;
+    if (this.player.cooldownOf(ability) !== 0 || now - (this.#triedAt.get(ability) ?? -Infinity) < RETRY_MS)
+      return;
     this.#triedAt.set(ability, now);
     const location = range === undefined ? undefined : (at ?? this.pointer ?? this.#guessAim(range));
     void this.player.activate(ability, location && { location });

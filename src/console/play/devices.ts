@@ -34,7 +34,11 @@ export class Devices {
     addEventListener('keyup', ({ code }) => controls.release(keyOf(code)), options);
     addEventListener('blur', () => controls.releaseAll(), options);
     // Mouse events, since a second button makes no pointer event.
-    canvas.addEventListener('mousedown', ({ button }) => controls.press(MOUSE_BUTTONS[button] ?? ''), options);
+    canvas.addEventListener(
+      'mousedown',
+      ({ button }) => controls.press(MOUSE_BUTTONS[button] ?? ''),
+      options,
+    );
     addEventListener('mouseup', ({ button }) => controls.release(MOUSE_BUTTONS[button] ?? ''), options);
     canvas.addEventListener('contextmenu', (event) => event.preventDefault(), options);
     canvas.addEventListener('pointerdown', (event) => this.#onDown(event), options);
@@ -56,7 +60,8 @@ export class Devices {
 
   #onKey(event: KeyboardEvent): void {
     const { target, code } = event;
-    const isForControl = target instanceof HTMLElement && target.matches('a, button') && /Space|Enter/.test(code);
+    const isForControl =
+      target instanceof HTMLElement && target.matches('a, button') && /Space|Enter/.test(code);
     if (isForControl || event.ctrlKey || event.metaKey || event.altKey || code === 'Tab') return;
     if (this.controls.press(keyOf(code))) event.preventDefault();
   }

@@ -4,8 +4,6 @@ import { fieldsIn, listIn, textIn } from '../scene/fields.js';
 /** An experience that says how it is drawn. */
 export interface Game {
   readonly name: string;
-  /** The feature that defines it, or null for base content. */
-  readonly owner: string | null;
   /** The id of the world in which every console plays it. */
   readonly world: string;
   readonly pawnClass: string | undefined;
@@ -13,12 +11,12 @@ export interface Game {
 
 interface Definition {
   readonly name: string;
-  readonly owner: string | null;
   readonly definition: unknown;
 }
 
 export async function readGames(client: Client, options: { signal: AbortSignal }): Promise<Game[]> {
-  const read = (section: string): Promise<Definition[]> => client.all('listDefinitions', { section }, options);
+  const read = (section: string): Promise<Definition[]> =>
+    client.all('listDefinitions', { section }, options);
   return gamesAmong(...(await Promise.all([read('experiences'), read('actionSets')])));
 }
 
@@ -26,12 +24,12 @@ export async function readGames(client: Client, options: { signal: AbortSignal }
 export function gamesAmong(experiences: readonly Definition[], actionSets: readonly Definition[]): Game[] {
   const scenic = new Set(actionSets.filter(addsScene).map(({ name }) => name.toLowerCase()));
   return experiences.flatMap((experience) => {
-    const { name, owner } = experience;
+    const { name } = experience;
     const fields = fieldsIn(experience.definition);
     const usesScenicSet = listIn(fields?.actionSets).some((set) => scenic.has(String(set).toLowerCase()));
     if (!usesScenicSet && !addsScene(experience)) return [];
     const world = `play-${name.toLowerCase().replace(/[^\w.:-]/g, '-')}`.slice(0, 128);
-    return { name, owner, world, pawnClass: textIn(fields?.defaultPawn) };
+    return { name, world, pawnClass: textIn(fields?.defaultPawn) };
   });
 }
 

@@ -78,7 +78,11 @@ export function AbilityButton({ controls, slot }: { controls: Controls; slot: Ab
       }}
     >
       <strong>{slot.label}</strong>
-      {left ? <span className="number">{(Math.ceil(left * 10) / 10).toFixed(1)} s</span> : <Keys keys={keysOf(screen, slot.input)} />}
+      {left ? (
+        <span className="number">{(Math.ceil(left * 10) / 10).toFixed(1)} s</span>
+      ) : (
+        <Keys keys={keysOf(screen, slot.input)} />
+      )}
     </button>
   );
 }
@@ -105,7 +109,7 @@ export function Help({ screen }: { screen: Screen }): ReactNode {
         )}
         <span>Aim with the pointer. Without it, you aim at the nearest foe.</span>
       </p>
-      <p className="with-touch">Drag to move, and tap to aim. A button aims at the nearest foe.</p>
+      <p className="with-touch">Drag to move, tap to aim. Buttons pick the nearest foe.</p>
     </div>
   );
 }

@@ -19,10 +19,12 @@ export function Lobby({ game: joining, error, join }: Seating): ReactNode {
             <Empty icon="play" title="This project has nothing to play yet">
               <p>
                 An experience is offered here when it gives its players a <code>Scene</code> widget, and the
-                feature that defines it is registered. Actors are drawn from a <code>look</code> on a component.
+                feature that defines it is registered. Actors are drawn from a <code>look</code> on a
+                component.
               </p>
               <p>
-                <code>docs/arena.md</code> lists what this page reads. Serve no project to try the sample game.
+                <code>docs/arena.md</code> lists what this page reads. To try the sample game, start the
+                server with no <code>--project</code>.
               </p>
             </Empty>
           ) : (
@@ -45,7 +47,9 @@ export function Lobby({ game: joining, error, join }: Seating): ReactNode {
                   </Button>
                 ))}
               </div>
-              {obstacle && !isOffline && <Notice tone="warn">Joining adds a player to a world. {obstacle}</Notice>}
+              {obstacle && !isOffline && (
+                <Notice tone="warn">Joining adds a player to a world. {obstacle}</Notice>
+              )}
               <Refusal error={error} />
             </Empty>
           )

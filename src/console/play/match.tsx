@@ -11,7 +11,10 @@ const NEWS_MS = 4000;
 
 export function Match({ seat: { player, client } }: { seat: Seat }): ReactNode {
   const controls = useMemo(() => new Controls(player), [player]);
-  const isLive = useSyncExternalStore(client.connection.listen, () => client.connection.state === 'connected');
+  const isLive = useSyncExternalStore(
+    client.connection.listen,
+    () => client.connection.state === 'connected',
+  );
   const news = useNews(player.mirror);
   const [, render] = useReducer((count: number) => count + 1, 0);
   useEffect(() => {

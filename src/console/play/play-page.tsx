@@ -1,3 +1,4 @@
+import './no-eval.js';
 import './play.css';
 import { useSyncExternalStore, type ReactNode } from 'react';
 import type { Mirror } from '../../client/index.js';
@@ -37,8 +38,13 @@ function Summary({ mirror }: { mirror: Mirror }): ReactNode {
   const features = useSyncExternalStore(mirror.listen, () => mirror.world.activeFeatures.join(', '));
   return (
     <>
-      <span>{mirror.player?.id}</span>
-      <span className="wide-only">in {mirror.id}</span>
+      <span>
+        <code>{mirror.player?.id}</code>
+        <span className="wide-only">
+          {' '}
+          in <code>{mirror.id}</code>
+        </span>
+      </span>
       {features && <span className="dotted good wide-only">{features}</span>}
     </>
   );

@@ -29,7 +29,13 @@ export function drawWeather(context: Context, scene: Scene, { pixel }: Pen, seco
     const across = (scatter(12.9) + seconds * 0.012 + Math.sin(seconds + flake) * 0.004 + 1) % 1;
     const down = (scatter(78.2) + seconds * (0.04 + nearness * 0.06)) % 1;
     context.beginPath();
-    context.arc((across - 0.5) * scene.width, (down - 0.5) * scene.height, (1 + nearness * 2) * pixel, 0, TURN);
+    context.arc(
+      (across - 0.5) * scene.width,
+      (down - 0.5) * scene.height,
+      (1 + nearness * 2) * pixel,
+      0,
+      TURN,
+    );
     context.fill();
   }
 }

@@ -33,6 +33,12 @@ export function Stage({ controls, isPaused }: { controls: Controls; isPaused: bo
   }, [controls, isPaused]);
 
   return (
-    <canvas ref={canvas} role="application" tabIndex={0} aria-label="The match" aria-describedby="play-help" />
+    <canvas
+      ref={canvas}
+      role="application"
+      tabIndex={0}
+      aria-label="The match"
+      aria-describedby="play-help"
+    />
   );
 }

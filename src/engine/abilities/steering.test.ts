@@ -59,7 +59,10 @@ test.each([
   world.takeEvents();
   step(1);
   expect(view()).toMatchObject({ blocked: true, location: { x: expect.closeTo(30), y: expect.closeTo(y) } });
-  expect([view(), world.takeEvents()]).toEqual([expect.not.objectContaining({ slide: expect.anything() }), []]);
+  expect([view(), world.takeEvents()]).toEqual([
+    expect.not.objectContaining({ slide: expect.anything() }),
+    [],
+  ]);
 });
 
 test('a speed attribute is followed, through zero, until the velocity is set by hand', async () => {

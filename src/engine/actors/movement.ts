@@ -53,13 +53,20 @@ function movementOf(layers: SpaceLayers): Ticker {
   function block(actor: Actor, hit: Hit, seconds: number): void {
     const [from, told] = [actor.location, sliding.get(actor) ?? ZERO_VECTOR];
     advance(layers, actor, actor.velocity, seconds, hit);
-    const slide = kernel.content.derive(slides, actor.class) ? slideAlong(layers, actor, hit, seconds) : undefined;
-    const isAsTold = isNear(slide ?? ZERO_VECTOR, told) && isNear(actor.location, travel(from, told, seconds));
+    const slide = kernel.content.derive(slides, actor.class)
+      ? slideAlong(layers, actor, hit, seconds)
+      : undefined;
+    const isAsTold =
+      isNear(slide ?? ZERO_VECTOR, told) && isNear(actor.location, travel(from, told, seconds));
     if (blocked.get(actor) && isAsTold) return;
     blocked.set(actor, true);
     if (slide) sliding.set(actor, slide);
     else sliding.clear(actor);
-    actors.emit('actor.blocked', actor, { by: hit.actor.id, location: actor.location, ...(slide && { slide }) });
+    actors.emit('actor.blocked', actor, {
+      by: hit.actor.id,
+      location: actor.location,
+      ...(slide && { slide }),
+    });
   }
 
   return {
@@ -111,7 +118,13 @@ function slideAlong(layers: SpaceLayers, actor: Actor, hit: Hit, seconds: number
 }
 
 /** An actor that is already inside another may leave it, and may not go deeper. */
-function findBlocker({ space }: SpaceLayers, actor: Actor, velocity: Vector, seconds: number, ignored?: Actor): Hit | undefined {
+function findBlocker(
+  { space }: SpaceLayers,
+  actor: Actor,
+  velocity: Vector,
+  seconds: number,
+  ignored?: Actor,
+): Hit | undefined {
   const speed = lengthOf(velocity);
   if (speed === 0) return undefined;
   const direction = scale(velocity, 1 / speed);

@@ -61,13 +61,7 @@ actionSets:
           - widget: Ability
             slot: Bottom
             properties:
-              {
-                order: 3,
-                label: Stun,
-                ability: Shockwave,
-                input: Input.Shockwave,
-                color: '#ffe14d',
-              }
+              { order: 3, label: Stun, ability: Shockwave, input: Input.Shockwave, color: '#ffe14d' }
           - {
               widget: Meter,
               slot: TopLeft,
