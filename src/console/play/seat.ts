@@ -44,16 +44,22 @@ export class Seat {
     );
     return send(this.host, mirror.id, [
       { type: 'updateActor', actor: id, lifespan: LEASE_SECONDS },
-      ...abandoned.flatMap((actor) => destroying(actor.id)),
+      ...(this.#isCurrent ? abandoned : []).flatMap((actor) => destroying(actor.id)),
     ]);
   }
 
   /** Over the socket that is already open, so that it also works while the tab closes. */
   leave(): void {
     const { id, avatar, mirror } = this.player;
+    const pawn = this.#isCurrent ? avatar?.id : undefined;
     clearInterval(this.#renewal);
     this.client.close();
-    void send(this.host, mirror.id, [avatar?.id, id].flatMap(destroying));
+    void send(this.host, mirror.id, [pawn, id].flatMap(destroying));
+  }
+
+  /** After a break the world may be a new one, in which a generated id names another actor. */
+  get #isCurrent(): boolean {
+    return this.client.connection.state === 'connected' && !this.player.mirror.isClosed;
   }
 }
 

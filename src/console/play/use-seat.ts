@@ -30,8 +30,9 @@ export function useSeat(): Seating {
     if (!wish) return undefined;
     const leaving = new AbortController();
     const { signal } = leaving;
-    let [held, hasBroken]: [Seat | undefined, boolean] = [undefined, false];
-    const isConnected = (): boolean => host.connection.state === 'connected';
+    const isConnected = (): boolean => host.connection.state !== 'reconnecting';
+    let held: Seat | undefined;
+    let hasBroken = !isConnected();
     const again = (): void => setState((last) => ({ ...last, wish: { ...wish } }));
     // A match that ended with no break was ended on purpose, and must not be made again.
     const lose = (reason: unknown): void => {
