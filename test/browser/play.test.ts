@@ -49,7 +49,7 @@ const floorOf = (page) =>
     const { data } = canvas
       .getContext('2d')
       .getImageData(canvas.width / 2 - 73, canvas.height / 2 - 73, 1, 1);
-    return [...data.slice(0, 3)];
+    return [data[0], data[1], data[2]];
   });
 
 describeInBrowser('the Play page', (open) => {
@@ -164,6 +164,8 @@ describeInBrowser('the Play page', (open) => {
   it('makes the match, and joins a new one after a restart', async () => {
     const fragile = await startServer();
     const page = await join(await open(fragile, 'play', { expectedErrors: CONNECTION_ERRORS }));
+    // A server that stops in good order says more than one that is killed, and none of it ends the play.
+    await fragile.stop();
     await restartInPlace(fragile, () => expectText(page.getByRole('status'), 'Waiting for the server'));
 
     await until(async () => (await bodyOf(fragile))?.playerState, 'a new player');

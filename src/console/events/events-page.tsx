@@ -69,7 +69,7 @@ function Log({ stream, types, search }: { stream: string; types: string; search:
       )}
       {log && !log.error && found.length === 0 && (
         <Empty icon="events" title={search || types ? 'No event matches yet' : 'Nothing has happened yet'}>
-          New ones appear here as they happen.
+          Events appear here as they happen.
         </Empty>
       )}
       <ol className="event-log mono">

@@ -14,6 +14,10 @@ function linkTo(page: string, name: string, note: string): ReactNode {
   );
 }
 
+function breakingAtSlashes(path: string): ReactNode {
+  return path.split(/(?<=\/)/).flatMap((part, index) => [part, <wbr key={index} />]);
+}
+
 function factsOf(feature: Feature): [label: string, lines: readonly ReactNode[]][] {
   const { name, targetState, scope, dependencies, holders, pausers, actions, metadata } = feature;
   return [
@@ -38,7 +42,7 @@ function factsOf(feature: Feature): [label: string, lines: readonly ReactNode[]]
     ['Actions', actions.length > 0 ? [[...new Set(actions.map(({ type }) => type))].join(', ')] : []],
     ['Metadata', Object.entries(metadata).map(([key, value]) => `${key}: ${JSON.stringify(value)}`)],
     ['Version', feature.version ? [feature.version] : []],
-    ['Source', [<code key="url">{feature.url}</code>]],
+    ['Source', [<code key="url">{breakingAtSlashes(feature.url)}</code>]],
     [
       'See also',
       [

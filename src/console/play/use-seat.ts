@@ -41,12 +41,13 @@ export function useSeat(): Seating {
       else setState({ error: reason });
     };
 
-    const stop = host.connection.listen(async () => {
+    const onConnection = async (): Promise<void> => {
       hasBroken ||= !isConnected();
       if (!isConnected() || !hasBroken) return;
       if (held && !held.player.mirror.isClosed && (await held.renew())) hasBroken = false;
       else lose(undefined);
-    });
+    };
+    const stop = host.connection.listen(() => void onConnection());
     Seat.take(host, wish.game).then((taken) => {
       if (signal.aborted) return taken.leave();
       held = taken;
