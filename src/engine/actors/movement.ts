@@ -53,11 +53,11 @@ function movementOf(layers: SpaceLayers): Ticker {
   function block(actor: Actor, hit: Hit, seconds: number): void {
     const [from, told] = [actor.location, sliding.get(actor) ?? ZERO_VECTOR];
     advance(layers, actor, actor.velocity, seconds, hit);
-    const slide = kernel.content.derive(slides, actor.class)
-      ? slideAlong(layers, actor, hit, seconds)
-      : undefined;
-    const isAsTold =
-      isNear(slide ?? ZERO_VECTOR, told) && isNear(actor.location, travel(from, told, seconds));
+    const canSlide = kernel.content.derive(slides, actor.class);
+    const slide = canSlide ? slideAlong(layers, actor, hit, seconds) : undefined;
+    const isAsTold = canSlide
+      ? isNear(slide ?? ZERO_VECTOR, told) && isNear(actor.location, travel(from, told, seconds))
+      : hit.distance === 0;
     if (blocked.get(actor) && isAsTold) return;
     blocked.set(actor, true);
     if (slide) sliding.set(actor, slide);
