@@ -30,10 +30,8 @@ export async function run(scope) {
 const SUBSCRIBING = {
   ws(url, onEvents) {
     const socket = new WebSocket(url.replace('http', 'ws'));
-    return once(
-      socket.on('message', (bytes) => onEvents(JSON.parse(bytes).events)),
-      'open',
-    );
+    socket.addEventListener('message', ({ data }) => onEvents(JSON.parse(data).events));
+    return once(socket, 'open');
   },
   gameplane(url, onEvents) {
     const { origin, pathname } = new URL(url);

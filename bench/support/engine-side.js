@@ -4,5 +4,5 @@ const { prepare } = await import(url);
 const take = await prepare(JSON.parse(argument));
 // The garbage of setting up is no part of any sample.
 globalThis.gc();
-process.on('message', async (round) => process.send(await take(round)));
+process.on('message', (round) => void Promise.resolve(take(round)).then((sample) => process.send(sample)));
 process.send('ready');

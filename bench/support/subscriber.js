@@ -12,8 +12,7 @@ export async function subscribe(url, subscription, onEvents) {
   await answerTo('40');
   const acknowledgement = await answerTo(`420${JSON.stringify(['subscribe', subscription])}`);
   if (!acknowledgement.includes('"ok":true')) throw new Error(`Could not subscribe: ${acknowledgement}`);
-  socket.on('message', (bytes) => {
-    const packet = String(bytes);
+  socket.addEventListener('message', ({ data: packet }) => {
     if (packet === '2') socket.send('3');
     else if (packet.startsWith('42["events"')) onEvents(JSON.parse(packet.slice(2))[1].events);
     else throw new Error(`A subscriber was sent ${packet}`);

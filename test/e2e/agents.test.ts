@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { expectProblem } from '../support/expectations.js';
-import { becomes, desiredOf, inRing, report, send } from '../support/fleet.js';
+import { expectToBecome, desiredOf, inRing, report, send } from '../support/fleet.js';
 import { plugin, plugins, Probe, probeCode } from '../support/probe.js';
 import { sharedServer, startServer, until } from '../support/server.js';
 
@@ -178,7 +178,7 @@ describe('what agents were told', () => {
       },
     });
     await send(server, 'POST', '/v1/worlds', { experience: 'Duel' });
-    await becomes(server, '/v1/features/Mode', { state: 'Active' });
+    await expectToBecome(server, '/v1/features/Mode', { state: 'Active' });
     expect((await report(server, 'a')).desired).toEqual({ Mode: 'Installed' });
   });
 });

@@ -93,7 +93,7 @@ describe('a change', () => {
 
 describe('a scope', () => {
   const activeIn = async (world) =>
-    (await server.read(`/v1/worlds/${world}`)).activeFeatures.filter((name) => /^S/.test(name));
+    (await server.read(`/v1/worlds/${world}`)).activeFeatures.filter((name) => name.startsWith('S'));
 
   it('picks worlds, takes dependencies along, and lasts until a request for Active leaves it out', async () => {
     await send(server, 'POST', '/v1/worlds', { id: 'in', clock: 'Manual', labels: { ring: 'canary' } });

@@ -1,7 +1,15 @@
 import { expect, it } from 'vitest';
 import { CONTROL_EVENTS } from '../../src/protocol/control-events.js';
 import { exampleOf, successStatus } from '../../src/protocol/route.js';
-import { becomes, confirm, inSeconds, LIVE_EVENTS, LIVE_ROUTES, report, send } from '../support/fleet.js';
+import {
+  expectToBecome,
+  confirm,
+  inSeconds,
+  LIVE_EVENTS,
+  LIVE_ROUTES,
+  report,
+  send,
+} from '../support/fleet.js';
 import { sharedServer } from '../support/server.js';
 
 const server = sharedServer();
@@ -21,7 +29,7 @@ it('takes the example of each live route, and answers in exactly the shape that 
 it('sends every type of live event, each in exactly the shape that it promises', async () => {
   const run = async (kind, id, body, status) => {
     await send(server, 'POST', `/v1/${kind}`, { id, ...body });
-    await becomes(server, `/v1/${kind}/${id}`, { status });
+    await expectToBecome(server, `/v1/${kind}/${id}`, { status });
   };
   const targets = { Shop: 'Active' };
   await run('schedules', 'missed', { targets, at: inSeconds(-9), durationSeconds: 1 }, 'Missed');
@@ -35,7 +43,7 @@ it('sends every type of live event, each in exactly the shape that it promises',
   await run('schedules', 'failed', { targets, at: inSeconds(0) }, 'Failed');
 
   await report(server, 'a', { bootId: '1', ttlSeconds: 0.01 });
-  await becomes(server, '/v1/agents/a', { stale: true });
+  await expectToBecome(server, '/v1/agents/a', { stale: true });
   await report(server, 'a', {
     bootId: '2',
     ttlSeconds: 600,

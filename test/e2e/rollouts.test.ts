@@ -1,6 +1,15 @@
 import { afterEach, describe, expect, it } from 'vitest';
 import { expectProblem } from '../support/expectations.js';
-import { becomes, confirm, desiredOf, inRing, inSeconds, report, send, trailOf } from '../support/fleet.js';
+import {
+  expectToBecome,
+  confirm,
+  desiredOf,
+  inRing,
+  inSeconds,
+  report,
+  send,
+  trailOf,
+} from '../support/fleet.js';
 import { plugins, Probe, probeCode } from '../support/probe.js';
 import { sharedServer, until } from '../support/server.js';
 
@@ -32,11 +41,11 @@ describe('a rollout', () => {
     await join('c', 'main');
     const path = await start('Added', { waves: [{ scope: inRing('canary') }, { scope: inRing('beta') }] });
     await confirm(server, 'a', 'Added');
-    await becomes(server, path, { wave: 1, waitingFor: 'an agent of this wave to report Active' });
+    await expectToBecome(server, path, { wave: 1, waitingFor: 'an agent of this wave to report Active' });
 
     await join('b', 'beta');
     await confirm(server, 'b', 'Added');
-    await becomes(server, path, { status: 'Done', failures: 0, waitingFor: null });
+    await expectToBecome(server, path, { status: 'Done', failures: 0, waitingFor: null });
     expect([(await desiredOf(server, 'a')).Added, (await desiredOf(server, 'c')).Added]).toEqual([
       'Active',
       'Loaded',
@@ -53,7 +62,7 @@ describe('a rollout', () => {
       targets: { Top: 'Loaded' },
       at: inSeconds(0),
     });
-    await becomes(server, '/v1/schedules/rival', {
+    await expectToBecome(server, '/v1/schedules/rival', {
       status: 'Failed',
       error: { code: 'rollout_in_progress' },
     });
@@ -71,10 +80,10 @@ describe('a rollout', () => {
     await report(server, 'a', { bootId: '2' });
     await report(server, 'c', { bootId: '2' });
     await confirm(server, 'b', 'Tolerant');
-    await becomes(server, path, { status: 'Running', wave: 1, failures: 1 });
+    await expectToBecome(server, path, { status: 'Running', wave: 1, failures: 1 });
 
     await report(server, 'b', { bootId: '2' });
-    await becomes(server, path, {
+    await expectToBecome(server, path, {
       status: 'Halted',
       failedAgents: [{ agent: 'a' }, { agent: 'b', error: { code: 'agent_restarted' } }],
     });
@@ -82,12 +91,12 @@ describe('a rollout', () => {
 
   it('counts a member that goes stale, but not one that was gone before or leaves properly', async () => {
     await join('dead', 'canary', { ttlSeconds: 0.05 });
-    await becomes(server, '/v1/agents/dead', { stale: true });
+    await expectToBecome(server, '/v1/agents/dead', { stale: true });
     await Promise.all([join('leaver', 'canary'), join('a', 'canary')]);
     const path = await start('Silent');
     await server.delete('/v1/agents/leaver');
     await report(server, 'a', { ttlSeconds: 0.05 });
-    await becomes(server, path, {
+    await expectToBecome(server, path, {
       status: 'Halted',
       failures: 1,
       failedAgents: [{ agent: 'a', error: { code: 'agent_stale' } }],
@@ -100,13 +109,13 @@ describe('a rollout', () => {
     const path = await start('Kept', { onFailure: 'revert' });
     expect((await desiredOf(server, 'old')).Kept).toBe('Active');
     await fail('a', 'Kept');
-    await becomes(server, path, { status: 'Reverted' });
+    await expectToBecome(server, path, { status: 'Reverted' });
     expect(await server.feature('Kept')).toMatchObject({ targetState: 'Active', scope: inRing('staff') });
   });
 
   it('fails when this server cannot activate the feature', async () => {
     new Probe(server).fail('Brittle.1 onActivating');
-    await becomes(server, await start('Brittle', { id: 'b', onFailure: 'Revert' }), {
+    await expectToBecome(server, await start('Brittle', { id: 'b', onFailure: 'Revert' }), {
       status: 'Reverted',
       error: { code: 'transition_failed' },
     });
@@ -129,7 +138,7 @@ describe('a rollout', () => {
     await server.restart();
     expect(await server.read(path)).toMatchObject({ wave: 0, waitingFor: expect.stringContaining(cause) });
     await goOn(path);
-    await becomes(server, path, { status: 'Done' });
+    await expectToBecome(server, path, { status: 'Done' });
   });
 
   it('starts its soak again for a newcomer, and keeps it over a restart', async () => {

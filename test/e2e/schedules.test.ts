@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { expectProblem, statesOf } from '../support/expectations.js';
-import { becomes, inSeconds, send, trailOf } from '../support/fleet.js';
+import { expectToBecome, inSeconds, send, trailOf } from '../support/fleet.js';
 import { plugins } from '../support/probe.js';
 import { sharedServer, startServer, until } from '../support/server.js';
 
@@ -14,7 +14,7 @@ describe('a schedule', () => {
   const create = (id, feature, fields) =>
     send(server, 'POST', '/v1/schedules', { id, targets: { [feature]: 'Active' }, ...fields });
   const edit = (id, fields) => send(server, 'PATCH', `/v1/schedules/${id}`, fields);
-  const reaches = (id, status) => becomes(server, `/v1/schedules/${id}`, { status });
+  const reaches = (id, status) => expectToBecome(server, `/v1/schedules/${id}`, { status });
   const close = (id) => edit(id, { until: inSeconds(0) }).then(() => reaches(id, 'Done'));
 
   it('preloads, starts and goes back, each once whatever is edited or restarted', async () => {
@@ -47,6 +47,7 @@ describe('a schedule', () => {
     await server.reaches('Moved', 'Loaded');
     await edit('m', { at: inSeconds(24 * HOUR) });
     await server.reaches('Moved', 'Registered');
+    expect(await trailOf(server, 'Moved')).toEqual(['schedule:m Loaded', 'schedule:m Registered']);
   });
 
   it('hands its feature to a window that is still open', async () => {
@@ -129,7 +130,7 @@ it('at the limit, an ended schedule makes room and a waiting one does not', asyn
   const create = (id, seconds) =>
     server.post('/v1/schedules', { id, targets: { A: 'Loaded' }, at: inSeconds(seconds) });
   await create('done', 0);
-  await becomes(server, '/v1/schedules/done', { status: 'Done' });
+  await expectToBecome(server, '/v1/schedules/done', { status: 'Done' });
   await create('one', HOUR);
   await create('two', HOUR);
   expectProblem(await create('three', HOUR), 'too_large', '--max-schedules');

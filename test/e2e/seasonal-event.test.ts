@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Temporal } from 'temporal-polyfill';
 import { expect, it, onTestFinished } from 'vitest';
-import { becomes, inRing, send, trailOf } from '../support/fleet.js';
+import { expectToBecome, inRing, send, trailOf } from '../support/fleet.js';
 import { startServer, until } from '../support/server.js';
 
 /** A game server that speaks plain HTTP, and carries on with what it has while the control plane is away. */
@@ -46,7 +46,7 @@ async function startFleet(server) {
   );
   onTestFinished(() => fleet.forEach((each) => (each.isRunning = false)));
   for (const each of fleet) void each.run(server);
-  await becomes(server, '/v1/features/Winter/rollout', { converged: 500 });
+  await expectToBecome(server, '/v1/features/Winter/rollout', { converged: 500 });
   return { fleet, canaries: fleet.slice(0, 10), rest: fleet.slice(10) };
 }
 
@@ -84,7 +84,7 @@ it('lands on slow, failing and silent servers, through a kill in the middle of e
   };
 
   expect(await rollOut(server, 0.5, { maxFailures: 3 })).toMatchObject({ status: 'Pending' });
-  await becomes(server, '/v1/features/Winter/rollout', {
+  await expectToBecome(server, '/v1/features/Winter/rollout', {
     converged: 499,
     agents: [{ id: 'eu-0', desired: 'Active' }],
   });
@@ -98,10 +98,10 @@ it('lands on slow, failing and silent servers, through a kill in the middle of e
   expect(rest.filter(({ wasEverActive }) => wasEverActive)).toEqual([]);
 
   goAhead.canary();
-  await becomes(server, PATH, { wave: 1, failures: 3 });
+  await expectToBecome(server, PATH, { wave: 1, failures: 3 });
   await server.restart();
   goAhead.main();
-  await becomes(server, PATH, { status: 'Done', failures: 3 });
+  await expectToBecome(server, PATH, { status: 'Done', failures: 3 });
 
   expect(await server.read('/v1/features/Winter/rollout')).toMatchObject({
     total: 500,
@@ -117,13 +117,13 @@ it('is taken back by itself when a canary crashes while the control plane is dow
   const server = await startServer();
   const { fleet, canaries, rest } = await startFleet(server);
   await rollOut(server, 600);
-  await becomes(server, PATH, { waitingFor: expect.stringContaining('soak') });
+  await expectToBecome(server, PATH, { waitingFor: expect.stringContaining('soak') });
 
   await server.kill();
   Object.assign(canaries[3], { bootId: 2, state: 'Registered' });
   await server.start();
 
-  await becomes(server, PATH, {
+  await expectToBecome(server, PATH, {
     status: 'Reverted',
     wave: 0,
     failedAgents: [{ agent: 'eu-3', error: { code: 'agent_restarted' } }],

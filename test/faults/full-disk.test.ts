@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { beforeEach, describe, expect, it, onTestFinished } from 'vitest';
 import { tempProject } from '../fixtures/temp-project.js';
 import { expectArrival, expectNoGap, expectProblem, statesOf } from '../support/expectations.js';
-import { becomes, inSeconds, report, send, trailOf } from '../support/fleet.js';
+import { expectToBecome, inSeconds, report, send, trailOf } from '../support/fleet.js';
 import { plugins, Probe } from '../support/probe.js';
 import { sharedServer, until } from '../support/server.js';
 import { createWorld, gameFiles, spawns, TestWorld } from '../support/worlds.js';
@@ -115,9 +115,9 @@ describe.runIf(CAN_FILL_DISK)('a full disk', () => {
     makeRoom();
     await server.reaches('Timed', 'Active');
     expect(await trailOf(server, 'Timed')).toEqual(['schedule:s Active']);
-    await becomes(server, '/v1/agents/silent', { stale: true });
-    await becomes(server, '/v1/agents/talking/desired', { desired: { Timed: 'Active' } });
-    await becomes(server, '/v1/rollouts/r', { status: 'Done' });
+    await expectToBecome(server, '/v1/agents/silent', { stale: true });
+    await expectToBecome(server, '/v1/agents/talking/desired', { desired: { Timed: 'Active' } });
+    await expectToBecome(server, '/v1/rollouts/r', { status: 'Done' });
   });
 
   it('takes back the writes to a world that it refuses, and keeps the world readable', async () => {

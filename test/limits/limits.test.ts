@@ -13,8 +13,8 @@ const HEAP_MEGABYTES = 160;
 const TIMEOUT_MS = 30_000;
 
 async function goBeyond(server: TestServer, flag: string, each: Case) {
-  if ('shed' in each) await each.shed(server, each.limit);
-  else expect(await each.refused(server, each.limit)).toContain(flag);
+  if ('shed' in each) return each.shed(server, each.limit);
+  expect(await each.refused(server, each.limit)).toContain(flag);
 }
 
 it('has a case for every limit', () => {

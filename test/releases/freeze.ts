@@ -126,8 +126,9 @@ async function perform(client: Client, requests: readonly Request[]): Promise<Ex
 test("freeze this release's data", async () => {
   const { version } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
   const folder = join(FROZEN, version);
-  if (existsSync(folder))
-    throw new Error(`${version} is frozen already. Raise the version in package.json first.`);
+  expect(existsSync(folder), `${version} is frozen already. Raise the version in package.json first.`).toBe(
+    false,
+  );
   const draft = tempProject({});
   const project = join(draft, 'project');
   const keep = (name: string, value: unknown) =>

@@ -41,7 +41,7 @@ export async function confirm(server: Client, id: string, feature: string): Prom
 }
 
 /** Waits until what is at the path has these fields, and returns it. */
-export function becomes(server: Client, path: string, fields: object): Promise<Json> {
+export function expectToBecome(server: Client, path: string, fields: object): Promise<Json> {
   return until(async () => {
     const body = await server.read(path);
     expect(body).toMatchObject(fields);
