@@ -90,16 +90,15 @@ export class Space {
   }
 
   /** Every actor that the shape touches and that does not ignore the channel, by id. */
-  overlap(shape: Body | Volume, channel: string): Actor[] {
+  overlap(shape: Body | Volume, channel: string, skips: (actor: Actor) => boolean): Actor[] {
     const half = 'core' in shape ? extentsOf(shape) : { x: shape.reach, y: shape.reach, z: shape.reach };
     const found: Actor[] = [];
-    const touches =
-      'core' in shape ? (body: Body) => bodiesTouch(shape, body) : (body: Body) => volumeTouches(shape, body);
     const grid = this.#built();
     grid.search({ center: shape.center, half, direction: ZERO_VECTOR, length: 0 }, (actor, slot) => {
       const hull = this.#hullIn(slot);
-      if (hull.responseTo(channel) !== 'Ignore' && touches(movedTo(hull.body, grid.centerOf(slot))))
-        found.push(actor);
+      if (skips(actor) || hull.responseTo(channel) === 'Ignore') return;
+      const body = movedTo(hull.body, grid.centerOf(slot));
+      if ('core' in shape ? bodiesTouch(shape, body) : volumeTouches(shape, body)) found.push(actor);
     });
     return sortById(found);
   }

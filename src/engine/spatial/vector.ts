@@ -70,6 +70,12 @@ export function axesOf({ pitch, yaw, roll }: Rotation): Axes {
   ];
 }
 
+/** The first of `axesOf`, for a third of its garbage. */
+export function forwardOf({ pitch, yaw }: Rotation): Vector {
+  const level = pitch === 0 ? 1 : cosine(pitch);
+  return { x: level * cosine(yaw), y: level * sine(yaw), z: pitch === 0 ? 0 : sine(pitch) };
+}
+
 export function toWorld(axes: Axes, { x, y, z }: Vector): Vector {
   const { 0: f, 1: r, 2: u } = axes;
   return { x: f.x * x + r.x * y + u.x * z, y: f.y * x + r.y * y + u.y * z, z: f.z * x + r.z * y + u.z * z };

@@ -6,12 +6,16 @@ import { defineCommand, defineQuery, lookupSchema } from '../kernel/command.js';
 import { refuseInvalid } from '../kernel/issues.js';
 import { mapResult, succeed, type Result } from '../kernel/result.js';
 import { caselessEnum, idSchema, jsonSchema, nameSchema } from '../kernel/schemas.js';
+import type { WorldContent } from '../kernel/world-content.js';
 import { vectorSchema } from '../spatial/transform.js';
 import { linkInlineTasks, type LinkedTasks } from './inline-tasks.js';
-import type { Order } from './requests.js';
-import { traceParamsSchema } from './sizes.js';
+import type { Handle, Order } from './requests.js';
+import type { SearchRequest } from './search.js';
+import { traceParamsSchema, type TraceParams } from './sizes.js';
 import type { TargetingLayers as Layers } from './targeting-layers.js';
 import { MOST_TASKS, presetOf, TARGETING_PRESETS } from './targeting-task.js';
+
+const NO_PARAMS: TraceParams = {};
 
 const requestSchema = z.strictObject({
   preset: nameSchema.optional(),
@@ -45,75 +49,82 @@ interface Plan extends LinkedTasks {
   readonly written: Order['tasks'];
 }
 
-function planOf({ kernel }: Layers, { preset, tasks }: Request): Result<Plan> {
-  if (tasks !== undefined && preset === undefined)
-    return mapResult(linkInlineTasks(kernel, tasks), (linked) => ({ ...linked, written: tasks }));
-  if (tasks !== undefined || preset === undefined)
-    return refuseInvalid([{ path: ['preset'], message: 'Give either "preset" or "tasks".' }]);
-  return mapResult(kernel.definitions.use(TARGETING_PRESETS, preset), (name) => ({
-    tasks: presetOf(kernel.content, name),
-    owners: kernel.content.ownersOf(TARGETING_PRESETS, name),
+function planOfPreset(content: WorldContent, name: string): Result<Plan> {
+  return succeed({
+    tasks: presetOf(content, name),
+    owners: content.ownersOf(TARGETING_PRESETS, name),
     written: name,
-  }));
+  });
 }
 
-function orderOf(layers: Layers, source: Actor, request: Request, plan: Plan): Result<Order> {
-  const {
-    sourceLocation = null,
-    sourceSocket = null,
-    level,
-    params = {},
-    sourceObject = null,
-    debug,
-  } = request;
+function planOf({ kernel }: Layers, { preset, tasks }: Request): Result<Plan> {
+  if (tasks !== undefined && preset === undefined) {
+    const linked = linkInlineTasks(kernel, tasks);
+    return linked.ok ? succeed({ written: tasks, ...linked.value }) : linked;
+  }
+  if (tasks !== undefined || preset === undefined)
+    return refuseInvalid([{ path: ['preset'], message: 'Give either "preset" or "tasks".' }]);
+  const name = kernel.definitions.use(TARGETING_PRESETS, preset);
+  return name.ok ? kernel.content.derive(planOfPreset, name.value) : name;
+}
+
+function searchFor(layers: Layers, source: Actor, request: Request): Result<SearchRequest> {
+  const { sourceLocation, sourceSocket, level, params = NO_PARAMS, sourceObject = null } = request;
   if (request.requeue && request.mode !== 'Async')
     return refuseInvalid([
       { path: ['requeue'], message: 'Only a request with "mode": "Async" can be requeued.' },
     ]);
   const instigator = findNamed(layers, request.instigator);
   if (!instigator.ok) return instigator;
-  const socket = sourceSocket === null ? undefined : layers.colliders.socketOf(source, sourceSocket);
+  const socket = sourceSocket === undefined ? undefined : layers.colliders.socketOf(source, sourceSocket);
   if (socket && !socket.ok) return socket;
   return succeed({
-    tasks: plan.written,
-    owners: plan.owners,
-    source: refTo(source),
-    instigator: instigator.value ? refTo(instigator.value) : null,
-    sourceLocation,
-    sourceSocket,
+    source,
+    instigator: instigator.value,
+    origin: sourceLocation ?? socket?.value ?? source.location,
     level,
     params,
     sourceObject,
-    isDebug: debug,
+    isDebug: request.debug,
+    isInline: request.tasks !== undefined,
   });
+}
+
+function openHandle({ targeting }: Layers, request: Request, plan: Plan, asked: SearchRequest): Result<object> {
+  const order: Order = {
+    tasks: plan.written,
+    owners: plan.owners,
+    source: refTo(asked.source),
+    instigator: asked.instigator ? refTo(asked.instigator) : null,
+    sourceLocation: request.sourceLocation ?? null,
+    sourceSocket: request.sourceSocket ?? null,
+    level: asked.level,
+    params: asked.params,
+    sourceObject: asked.sourceObject,
+    isDebug: asked.isDebug,
+  };
+  const afterRun = request.requeue ? 'requeue' : request.releaseOnCompletion ? 'release' : 'keep';
+  const answer = (): Handle['answer'] => targeting.answer(order, plan.tasks, asked.source).answer;
+  return mapResult(targeting.open(order, afterRun, request.mode === 'Async' ? undefined : answer), (handle) =>
+    targeting.describe(handle),
+  );
 }
 
 export const requestTargets = defineCommand({
   type: 'requestTargets',
   schema: requestSchema,
   run(layers: Layers, request) {
-    const { actors, targeting } = layers;
-    const source = actors.require(request.source, 'unknown_reference');
+    const source = layers.actors.require(request.source, 'unknown_reference');
     if (!source.ok) return source;
     const plan = planOf(layers, request);
     if (!plan.ok) return plan;
-    const order = orderOf(layers, source.value, request, plan.value);
-    if (!order.ok) return order;
-    const answer = (): Record<string, unknown> =>
-      targeting.answer(order.value, plan.value.tasks, source.value).answer;
-    const isAsync = request.mode === 'Async';
-    const releases = request.releaseOnCompletion ?? !isAsync;
-    if (!isAsync && releases) {
-      const found = answer();
-      // A spread costs as much as a small search.
-      return succeed(
-        request.debug ? { status: 'Completed', ...found } : { status: 'Completed', results: found.results },
-      );
-    }
-    const afterRun = request.requeue ? 'requeue' : releases ? 'release' : 'keep';
-    return mapResult(targeting.open(order.value, afterRun, isAsync ? undefined : answer), (handle) =>
-      targeting.describe(handle),
-    );
+    const asked = searchFor(layers, source.value, request);
+    if (!asked.ok) return asked;
+    if (request.mode === 'Async' || request.releaseOnCompletion === false)
+      return openHandle(layers, request, plan.value, asked.value);
+    const found = layers.searches.run(plan.value.tasks, asked.value).search.describe();
+    // A spread costs as much as a small search.
+    return succeed(request.debug ? { status: 'Completed', ...found } : { status: 'Completed', results: found.results });
   },
 });
 

@@ -10,7 +10,7 @@ import { toMicroseconds } from '../kernel/time.js';
 import { deadlineSchema, type TimerKind } from '../kernel/timer-queue.js';
 import { vectorSchema } from '../spatial/transform.js';
 import { linkInlineTasks } from './inline-tasks.js';
-import { describeCandidate, type SearchLayers } from './search.js';
+import type { SearchLayers } from './search.js';
 import type { Searches } from './searches.js';
 import { traceParamsSchema } from './sizes.js';
 import { presetOf, TARGETING_PRESETS, type Tasks } from './targeting-task.js';
@@ -87,7 +87,6 @@ export class TargetingRequests {
     );
   }
 
-  /** Its `results`, and with `debug` what was filtered out and the shapes. */
   answer(
     order: Order,
     tasks: Tasks,
@@ -109,9 +108,7 @@ export class TargetingRequests {
       isInline,
     };
     const { search, work } = this.searches.run(tasks, request);
-    const { candidates, filteredOut, shapes } = search;
-    const results = candidates.map(describeCandidate);
-    return { answer: isDebug ? { results, origin, filteredOut, shapes } : { results }, work };
+    return { answer: search.describe(), work };
   }
 
   /** With no `answer` yet, it is queued. */

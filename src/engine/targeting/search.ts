@@ -8,7 +8,7 @@ import { Evaluation } from '../effects/evaluation.js';
 import { bindFormula, formulaOf } from '../formulas/formula.js';
 import { LARGEST_SIZE } from '../spatial/collider.js';
 import { isZero, type Vector } from '../spatial/transform.js';
-import { add, axesOf, distanceBetween, toWorld, type Axes } from '../spatial/vector.js';
+import { add, axesOf, distanceBetween, forwardOf, toWorld, type Axes } from '../spatial/vector.js';
 import type { Size, TraceParams } from './sizes.js';
 
 export type SearchLayers = SpaceLayers & AttributeLayers;
@@ -53,6 +53,10 @@ export class Search {
     return (this.#axes ??= axesOf(this.request.source.rotation));
   }
 
+  get forward(): Vector {
+    return this.#axes?.[0] ?? forwardOf(this.request.source.rotation);
+  }
+
   /** The origin, moved by an offset in the source's frame. */
   placeAt(offset: Vector): Vector {
     const { origin } = this.request;
@@ -72,9 +76,15 @@ export class Search {
     return distanceBetween(this.request.origin, actor.location);
   }
 
-  candidateOf(actor: Actor): Candidate {
-    const { location } = actor;
-    return { actor, score: 0, distance: distanceBetween(this.request.origin, location), location };
+  /** Selects actors where they stand. */
+  selectAll(actors: readonly Actor[]): void {
+    const { origin } = this.request;
+    this.select(
+      actors.map((actor) => {
+        const { location } = actor;
+        return { actor, score: 0, distance: distanceBetween(origin, location), location };
+      }),
+    );
   }
 
   /** Appends those that are not in the list yet. It may keep `found` as the list. */
@@ -99,6 +109,13 @@ export class Search {
     });
   }
 
+  /** Its `results`, and with `debug` what was filtered out and the shapes. */
+  describe(): Record<string, unknown> {
+    const { request, filteredOut, shapes } = this;
+    const results = this.candidates.map(describeCandidate);
+    return request.isDebug ? { results, origin: request.origin, filteredOut, shapes } : { results };
+  }
+
   /** `source` is the request's source, and `target` the candidate. */
   formula(text: string): (candidate: Candidate) => number {
     const { content } = this.layers.kernel;
@@ -120,7 +137,7 @@ export class Search {
 }
 
 /** As a reply shows it. Written out twice, since a spread here costs a tenth of a busy tick. */
-export function describeCandidate({ actor, score, distance, location, hit }: Candidate): object {
+function describeCandidate({ actor, score, distance, location, hit }: Candidate): object {
   if (!hit) return { actor: actor.id, score, distance, location };
   return {
     actor: actor.id,

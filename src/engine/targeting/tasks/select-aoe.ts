@@ -9,7 +9,7 @@ import { coneAt, cylinderAt, type Volume } from '../../spatial/volumes.js';
 import type { Search } from '../search.js';
 import { channelSchema, extentsSchema, sizeSchema } from '../sizes.js';
 import { defineTask } from '../targeting-task.js';
-import { selectActors, selectionFields } from './selection.js';
+import { leftOutBy, selectionFields } from './selection.js';
 
 export const sizeFields = {
   radius: sizeSchema.optional(),
@@ -110,6 +110,6 @@ export const selectAoeTask = defineTask({
       params.shape === 'Sphere' && !search.request.isDebug
         ? sphereAt(center, search.sizeOf(params.radius))
         : turnedAreaOf(params, search, center);
-    selectActors(params, search, search.layers.space.overlap(area, foldName(params.channel)));
+    search.selectAll(search.layers.space.overlap(area, foldName(params.channel), leftOutBy(params, search)));
   },
 });

@@ -5,6 +5,7 @@ import { foldName } from '../../kernel/names.js';
 import { caselessEnum } from '../../kernel/schemas.js';
 import type { EntryType } from '../../kernel/type-registry.js';
 import { bindEntry } from '../../kernel/world-content.js';
+import { sphereAt, type Body } from '../../spatial/body.js';
 import { checkShapeFields, LARGEST_SIZE } from '../../spatial/collider.js';
 import { rotationSchema, vectorSchema, type Vector } from '../../spatial/transform.js';
 import { along, axesOf, normalise, scale } from '../../spatial/vector.js';
@@ -102,31 +103,29 @@ function overridden(
   };
 }
 
+function sweptBodyOf(params: z.output<typeof traceSchema>, search: Search, center: Vector, end: Vector): Body {
+  const { params: given, isDebug } = search.request;
+  const { shape, own } = shapeOf(params, search);
+  const sizes = overridden(own, given);
+  const axes = axesOf(given.rotation ?? params.rotation);
+  if (isDebug) search.shapes.push({ task: search.task, shape, center, end, forward: axes[0], up: axes[2], ...sizes });
+  return bodyAt(shape, center, axes, sizes);
+}
+
 export const selectTraceTask = defineTask({
   name: 'SelectTrace',
   description: 'Sweeps a shape along a line, and takes the nearest blocker.',
   schema: traceSchema,
   run(params, search) {
     const { params: given, isDebug } = search.request;
-    const { shape, own } = shapeOf(params, search);
-    const sizes = overridden(own, given);
     const start = search.placeAt(params.offset);
     const aim = given.direction ?? params.direction;
-    const direction = (aim && normalise(aim)) ?? search.axes[0];
+    const direction = (aim && normalise(aim)) ?? search.forward;
     const length = given.length ?? search.sizeOf(params.length);
-    const axes = axesOf(given.rotation ?? params.rotation);
-    if (isDebug)
-      search.shapes.push({
-        task: search.task,
-        shape,
-        center: start,
-        end: along(start, direction, length),
-        forward: axes[0],
-        up: axes[2],
-        ...sizes,
-      });
-
-    const body = bodyAt(shape, start, axes, sizes);
+    const body =
+      params.shape === 'Line' && !isDebug
+        ? sphereAt(start, 0)
+        : sweptBodyOf(params, search, start, along(start, direction, length));
     const hits = search.layers.space.trace({
       body,
       direction,

@@ -26,7 +26,7 @@ export function leftOutBy(
 
 export function selectActors(selection: Selection, search: Search, actors: readonly Actor[]): void {
   const isLeftOut = leftOutBy(selection, search);
-  search.select(actors.filter((actor) => !isLeftOut(actor)).map((actor) => search.candidateOf(actor)));
+  search.selectAll(actors.filter((actor) => !isLeftOut(actor)));
 }
 
 export const selectSourceActorTask = defineTask({
