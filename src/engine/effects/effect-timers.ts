@@ -7,7 +7,7 @@ import type { EffectStore } from './effect-store.js';
 import { Evaluation } from './evaluation.js';
 import { planExecution, runExecution } from './execution.js';
 import { evaluate, isVariable } from './magnitude.js';
-import { isCurrent, planSteadyTick, runSteadyTick, type SteadyTick } from './steady-tick.js';
+import { isCurrent, peekAt, planSteadyTick, runSteadyTick, type SteadyTick } from './steady-tick.js';
 
 export const SHORTEST_PERIOD_US = 1000;
 const LATEST_US = 2 * toMicroseconds(LONGEST_SECONDS);
@@ -22,6 +22,7 @@ export class EffectTimers {
     name: 'effect tick',
     phase: -1,
     fire: (pulse) => this.#onTick(pulse),
+    peek: (pulse) => ('active' in pulse ? peekAt(pulse) : 0),
   };
   readonly #expiry: TimerKind<ActiveEffect>;
 

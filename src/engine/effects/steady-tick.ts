@@ -60,6 +60,13 @@ export function isCurrent({ owner, partsRevision, source, definition }: SteadyTi
   );
 }
 
+/** A number from each part of memory that the tick will use. */
+export function peekAt({ active, owner, source, attribute, maxSource, magnitude }: SteadyTick): number {
+  const ofEffect = active.serial + active.stacks + (active.periodUs ?? 0) + magnitude;
+  const ofActors = owner.partsRevision + (source?.serial ?? 0);
+  return ofEffect + ofActors + attribute.base + attribute.current + (maxSource?.current ?? 0);
+}
+
 /** Does nothing, and returns false, if the result would not be finite. */
 export function runSteadyTick(layers: AttributeLayers, tick: SteadyTick): boolean {
   const { active, definition, owner, attribute, op } = tick;

@@ -70,6 +70,7 @@ export class Clock {
     if (timer && timer.deadline.atUs <= Math.min(tickUs, targetUs)) {
       header.timeUs = Math.max(header.timeUs, timer.deadline.atUs);
       header.tickedThroughUs = Math.max(header.tickedThroughUs, header.timeUs - 1);
+      if (!timer.isFetched) this.#timers.fetchAhead(timer);
       this.#timers.remove(timer.deadline);
       work.begin(timer.kind.name);
       timer.kind.fire(timer.owner);

@@ -11,6 +11,8 @@ export interface TimerKind<Owner> {
   /** At one instant, a lower phase fires before a higher one, whichever was set first. */
   readonly phase: number;
   fire(owner: Owner): void;
+  /** Reads what `fire` will, changes nothing, and gives any sum of it. See `fetchAhead`. */
+  peek?(owner: Owner): number;
 }
 
 export interface Timer {
@@ -23,9 +25,11 @@ export interface Timer {
   behind: Timer | undefined;
   /** In the heap, while it leads its line. */
   place: number;
+  isFetched: boolean;
 }
 
 const NOWHERE = -1;
+const FETCHED_AT_ONCE = 32;
 
 /** A deadline that leads to its timer with no look-up. It is stored and copied as a plain one. */
 class Ticket implements Deadline {
@@ -43,7 +47,7 @@ class Ticket implements Deadline {
 }
 
 function createTimer(deadline: Deadline, kind: TimerKind<unknown>, owner: unknown): Timer {
-  return { deadline, kind, owner, delayUs: 0, ahead: undefined, behind: undefined, place: NOWHERE };
+  return { deadline, kind, owner, delayUs: 0, ahead: undefined, behind: undefined, place: NOWHERE, isFetched: false };
 }
 
 /**
@@ -55,6 +59,8 @@ export class TimerQueue {
   readonly #lastByDelay = new Map<number, Timer>();
   /** Those whose deadlines were made elsewhere, by serial. */
   readonly #adopted = new Map<number, Timer>();
+  /** Of what `fetchAhead` last read. It means nothing, but keeps the compiler from skipping the reads. */
+  fetchedSum = 0;
 
   get next(): Timer | undefined {
     return this.#heap[0];
@@ -88,8 +94,23 @@ export class TimerQueue {
     timer.delayUs = delayUs;
     timer.kind = kind;
     timer.owner = owner;
+    timer.isFetched = false;
     this.#insert(timer);
     return ticket;
+  }
+
+  /**
+   * In a large world a timer spends most of its time waiting for memory, one read after another. Reading for
+   * the next few in one short loop lets those waits overlap.
+   */
+  fetchAhead(first: Timer): void {
+    let sum = 0;
+    let timer: Timer | undefined = first;
+    for (let count = 0; timer && count < FETCHED_AT_ONCE; count += 1, timer = timer.behind) {
+      timer.isFetched = true;
+      sum += timer.deadline.serial + (timer.kind.peek?.(timer.owner) ?? 0);
+    }
+    this.fetchedSum = sum;
   }
 
   /** Harmless for a timer that has fired or was never set. */
