@@ -56,18 +56,8 @@ export class Attributes {
 
   /** The same, for a caller that has kept the wiring. */
   setWired(wiring: Wiring, value: number, cause: Cause, depth = 0): void {
-    const { owner, attribute, rule } = wiring;
-    let base = value;
-    for (const { type, params } of rule.hooks) {
-      const context = contextOf(
-        this.kernel.scripts.reader,
-        { owner, attribute, previous: attribute.base },
-        base,
-        cause,
-      );
-      const hooked = type.beforeBaseChange?.(params, context) ?? base;
-      if (Number.isFinite(hooked)) base = hooked;
-    }
+    const { owner, rule } = wiring;
+    const base = rule.hooks.length > 0 ? this.#hookedBase(wiring, value, cause) : value;
     if (rule.meta) this.#spend(owner, rule.meta, clamp(base, boundsIn(wiring)), cause, depth);
     else this.#settle(wiring, base, cause, 0);
   }
@@ -89,6 +79,21 @@ export class Attributes {
     if (!attribute) return true;
     const bounds = this.store.boundsOf(owner, this.store.ruleOf(attribute));
     return Number.isFinite(clamp(this.unclamped(owner, name, clamp(base, bounds)), bounds));
+  }
+
+  #hookedBase({ owner, attribute, rule }: Wiring, value: number, cause: Cause): number {
+    let base = value;
+    for (const { type, params } of rule.hooks) {
+      const context = contextOf(
+        this.kernel.scripts.reader,
+        { owner, attribute, previous: attribute.base },
+        base,
+        cause,
+      );
+      const hooked = type.beforeBaseChange?.(params, context) ?? base;
+      if (Number.isFinite(hooked)) base = hooked;
+    }
+    return base;
   }
 
   #spend(
@@ -136,7 +141,7 @@ export class Attributes {
     };
     this.kernel.emit('attribute.changed', data, owner.class);
     if (current !== previous) {
-      if (depth < LONGEST_CHAIN) {
+      if (wiring.bounded.length > 0 && depth < LONGEST_CHAIN) {
         for (const other of wiring.bounded)
           this.#settle(this.store.wiringOf(owner, other), other.base, cause, depth + 1);
       }

@@ -85,7 +85,7 @@ export class EffectTimers {
   #onTick(pulse: Pulse): void {
     const { layers, store } = this;
     const active = 'active' in pulse ? pulse.active : pulse;
-    const kept = 'active' in pulse && isCurrent(pulse, store.definitionOf(active)) ? pulse : undefined;
+    const kept = 'active' in pulse && isCurrent(layers, pulse) ? pulse : undefined;
     const owner = kept?.owner ?? layers.actors.get(active.target);
     if (!owner) return;
     const steady = kept ?? planSteadyTick(layers, store, owner, active);

@@ -22,6 +22,7 @@ export class LiveModifiers {
   ) {
     for (const active of store.all()) this.#index(active);
     layers.attributes.changed.listen(({ owner, attribute }) => {
+      if (!this.#readers.has(owner.serial)) return;
       for (const active of this.#readers.get(owner.serial)) this.#react(active, owner, attribute);
     });
     layers.kernel.definitions.withdrawn.listen(() => this.#forgetWithdrawn());

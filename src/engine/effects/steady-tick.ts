@@ -16,13 +16,14 @@ export interface SteadyTick extends Wiring, Cause {
   readonly active: ActiveEffect;
   readonly definition: Effect;
   readonly partsRevision: number;
+  readonly contentRevision: number;
   readonly op: Operation;
   readonly magnitude: number;
 }
 
 /** Undefined for an effect that does anything else. */
 export function planSteadyTick(
-  { actors, attributes }: AttributeLayers,
+  { kernel, actors, attributes }: AttributeLayers,
   store: EffectStore,
   owner: Actor,
   active: ActiveEffect,
@@ -46,17 +47,19 @@ export function planSteadyTick(
     source: follow(actors, active.source),
     definition,
     partsRevision: owner.partsRevision,
+    contentRevision: kernel.content.revision,
     op: modifier.op,
     magnitude: modifier.magnitude,
   };
 }
 
-export function isCurrent({ owner, partsRevision, source, definition }: SteadyTick, today: Effect): boolean {
+export function isCurrent({ kernel }: AttributeLayers, tick: SteadyTick): boolean {
+  const { owner, source } = tick;
   return (
     owner.isAlive &&
-    owner.partsRevision === partsRevision &&
     source?.isAlive !== false &&
-    definition === today
+    tick.partsRevision === owner.partsRevision &&
+    tick.contentRevision === kernel.content.revision
   );
 }
 

@@ -21,6 +21,8 @@ export interface Command<Layers = never, Schema extends z.ZodObject = z.ZodObjec
   readonly onlyForOperators?: true;
   /** It returns a task, so it cannot be run from inside another command. */
   readonly isLong?: true;
+  /** Takes the whole command. For its commonest form it gives what the schema would, and for any other nothing. */
+  shortcut?(given: Readonly<Record<string, unknown>>): z.output<Schema> | undefined;
   run(layers: Layers, input: z.output<Schema>): Result<unknown> | Task;
 }
 

@@ -1,4 +1,5 @@
 import type * as z from 'zod';
+import type { Command } from './command.js';
 import { compiledOnUse } from './compiled-schema.js';
 import { quote } from './findings.js';
 import { parseValue, type Issue } from './issues.js';
@@ -13,7 +14,7 @@ export interface ParsedOperation<Operation> {
 }
 
 /** Commands or queries, by their `type`. */
-export class OperationTable<Operation extends { readonly type: string; readonly schema: z.ZodObject }> {
+export class OperationTable<Operation extends Pick<Command, 'type' | 'schema' | 'shortcut'>> {
   readonly #byType: NameMap<{ readonly operation: Operation; readonly schema: () => z.ZodObject }>;
 
   constructor(readonly all: readonly Operation[]) {
@@ -23,12 +24,16 @@ export class OperationTable<Operation extends { readonly type: string; readonly 
   }
 
   parse(given: unknown): Result<ParsedOperation<Operation>, Issue[]> {
-    const { type, ...fields } = isPlainObject(given) ? given : {};
+    const whole = isPlainObject(given) ? given : {};
+    const { type } = whole;
     if (typeof type !== 'string') return refuseType('Expected an object with a "type".');
     const found = this.#byType.get(type);
     if (!found)
       return refuseType(`There is no type ${quote(type)} here.${didYouMean(type, this.#byType.names())}`);
     const { operation, schema } = found;
+    const input = operation.shortcut?.(whole);
+    if (input) return { ok: true, value: { operation, input } };
+    const { type: _type, ...fields } = whole;
     const parsed = parseValue(schema(), fields);
     return parsed.ok ? { ok: true, value: { operation, input: parsed.value } } : parsed;
   }

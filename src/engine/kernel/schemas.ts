@@ -2,11 +2,15 @@ import * as z from 'zod';
 import { didYouMean, foldName } from './names.js';
 import { isList, isPlainObject } from './plain-data.js';
 
+export const ID_PATTERN = /^[A-Za-z0-9_.:-]{1,128}$/;
+
 export const idSchema = z
   .string()
-  .regex(/^[A-Za-z0-9_.:-]{1,128}$/, 'An id is 1 to 128 letters, digits or any of _ . : -');
+  .regex(ID_PATTERN, 'An id is 1 to 128 letters, digits or any of _ . : -');
 
-export const nameSchema = z.string().min(1).max(256);
+export const LONGEST_NAME = 256;
+
+export const nameSchema = z.string().min(1).max(LONGEST_NAME);
 
 /** An enum that accepts any letter case and gives the declared spelling. */
 export function caselessEnum<const Value extends string>(values: readonly Value[]): z.ZodType<Value, Value> {

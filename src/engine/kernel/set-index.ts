@@ -15,6 +15,10 @@ export class SetIndex<Key, Item extends WorldRecord> {
     if (group?.delete(item) && group.size === 0) this.#groups.delete(key);
   }
 
+  has(key: Key): boolean {
+    return this.#groups.size > 0 && this.#groups.has(key);
+  }
+
   keys(): Key[] {
     return [...this.#groups.keys()];
   }

@@ -15,11 +15,18 @@ export interface TimerKind<Owner> {
   peek?(owner: Owner): number;
 }
 
+interface Lane {
+  readonly delayUs: number;
+  /** Undefined once it has been dropped. */
+  last: Timer | undefined;
+}
+
 export interface Timer {
   readonly deadline: Deadline;
   kind: TimerKind<unknown>;
   owner: unknown;
-  delayUs: number;
+  /** Where others with its delay join. It is kept after it fires, since it may well be set again. */
+  lane: Lane | undefined;
   /** Its neighbours in its line. */
   ahead: Timer | undefined;
   behind: Timer | undefined;
@@ -47,7 +54,7 @@ class Ticket implements Deadline {
 }
 
 function createTimer(deadline: Deadline, kind: TimerKind<unknown>, owner: unknown): Timer {
-  return { deadline, kind, owner, delayUs: 0, ahead: undefined, behind: undefined, place: NOWHERE, isFetched: false };
+  return { deadline, kind, owner, lane: undefined, ahead: undefined, behind: undefined, place: NOWHERE, isFetched: false };
 }
 
 /**
@@ -56,7 +63,7 @@ function createTimer(deadline: Deadline, kind: TimerKind<unknown>, owner: unknow
  */
 export class TimerQueue {
   readonly #heap: Timer[] = [];
-  readonly #lastByDelay = new Map<number, Timer>();
+  readonly #lanes = new Map<number, Lane>();
   /** Those whose deadlines were made elsewhere, by serial. */
   readonly #adopted = new Map<number, Timer>();
   /** Of what `fetchAhead` last read. It means nothing, but keeps the compiler from skipping the reads. */
@@ -75,7 +82,7 @@ export class TimerQueue {
   add<Owner>(deadline: Deadline, kind: TimerKind<Owner>, owner: Owner): void {
     const timer = createTimer(deadline, kind, owner);
     this.#adopted.set(deadline.serial, timer);
-    this.#insert(timer);
+    this.#insert(timer, 0);
   }
 
   /** Gives the deadline for a record to keep. That may be `replaced`, moved in place. */
@@ -91,11 +98,10 @@ export class TimerQueue {
     const { timer } = ticket;
     ticket.atUs = atUs;
     ticket.serial = serial;
-    timer.delayUs = delayUs;
     timer.kind = kind;
     timer.owner = owner;
     timer.isFetched = false;
-    this.#insert(timer);
+    this.#insert(timer, delayUs);
     return ticket;
   }
 
@@ -122,9 +128,10 @@ export class TimerQueue {
     this.#extract(timer);
   }
 
-  #insert(timer: Timer): void {
-    const last = this.#lastByDelay.get(timer.delayUs);
-    this.#lastByDelay.set(timer.delayUs, timer);
+  #insert(timer: Timer, delayUs: number): void {
+    if (timer.lane?.delayUs !== delayUs || !timer.lane.last) timer.lane = this.#laneFor(delayUs);
+    const { last } = timer.lane;
+    timer.lane.last = timer;
     if (last && isBefore(last, timer)) {
       last.behind = timer;
       timer.ahead = last;
@@ -133,16 +140,22 @@ export class TimerQueue {
     }
   }
 
+  #laneFor(delayUs: number): Lane {
+    let lane = this.#lanes.get(delayUs);
+    if (!lane) this.#lanes.set(delayUs, (lane = { delayUs, last: undefined }));
+    return lane;
+  }
+
   #extract(timer: Timer): void {
-    const { ahead, behind, place, delayUs } = timer;
+    const { ahead, behind, place, lane } = timer;
     if (!ahead && place === NOWHERE) return;
     timer.ahead = timer.behind = undefined;
     timer.place = NOWHERE;
     if (ahead) ahead.behind = behind;
     if (behind) behind.ahead = ahead;
-    else if (this.#lastByDelay.get(delayUs) === timer) {
-      if (ahead) this.#lastByDelay.set(delayUs, ahead);
-      else this.#lastByDelay.delete(delayUs);
+    else if (lane?.last === timer) {
+      lane.last = ahead;
+      if (!ahead) this.#lanes.delete(lane.delayUs);
     }
     if (place === NOWHERE) return;
     const heir = behind ?? this.#heap.pop();

@@ -5,6 +5,8 @@ const DEEPEST_NESTING = 32;
 /** Brings derived state up to date once the consequences so far have run. Says whether it did anything. */
 export type Settler = () => boolean;
 
+const hasSettled = (settle: Settler): boolean => settle();
+
 /**
  * The consequences of one command or timer. They run in order and never inside one another, and a budget
  * ends any chain that feeds itself. Teardown is done directly, so the budget never cuts it short.
@@ -105,7 +107,7 @@ export class Work {
     this.#isDraining = true;
     try {
       do this.#runQueued();
-      while (this.#settlers.some((settle) => settle()) || this.#queue.length > 0);
+      while (this.#settlers.some(hasSettled) || this.#queue.length > 0);
     } finally {
       this.#isDraining = false;
     }

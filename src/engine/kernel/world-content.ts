@@ -34,6 +34,12 @@ export class WorldContent {
   #discovered = new NameIndex();
   #redirects = new NameMap<string>();
   #dependencies = new NameMap<readonly string[]>();
+  #revision = 0;
+
+  /** Rises with every change. */
+  get revision(): number {
+    return this.#revision;
+  }
 
   get catalog(): Pick<DefinitionCatalog, 'find' | 'list' | 'setOf' | 'sets'> {
     return this.#catalog;
@@ -53,13 +59,13 @@ export class WorldContent {
     this.#discovered = new NameIndex(declarations);
     this.#redirects = new NameMap(redirects);
     this.#dependencies = new NameMap(dependencies);
-    this.#derived.clear();
+    this.#forgetDerived();
   }
 
   setDefinitions(owner: Owner, set: DefinitionSet | undefined): void {
     if (set) this.#catalog.put(set);
     else this.#catalog.remove(owner);
-    this.#derived.clear();
+    this.#forgetDerived();
   }
 
   /** A feature's types replace those that it had. */
@@ -67,7 +73,7 @@ export class WorldContent {
     this.#codeHashes.set(owner, codeHash);
     if (owner !== null) this.#types.removeOwner(owner);
     this.#types.add(owner, types);
-    this.#derived.clear();
+    this.#forgetDerived();
   }
 
   codeHashOf(owner: Owner): string | undefined {
@@ -120,6 +126,11 @@ export class WorldContent {
     let value = values.get(key);
     if (value === undefined) values.set(key, (value = derivation(this, key)));
     return value as Value;
+  }
+
+  #forgetDerived(): void {
+    this.#derived.clear();
+    this.#revision += 1;
   }
 }
 

@@ -38,6 +38,8 @@ export class Chains {
   #nexts = new Int32Array(CHAINS_IN_A_BATCH);
   #count = 0;
   #cells = 0;
+  /** It means nothing, but keeps the compiler from skipping a read that is made only to fetch it. */
+  fetched = 0;
 
   constructor(private readonly slots: Slots) {}
 
@@ -58,7 +60,10 @@ export class Chains {
       const nexts = this.#nexts;
       let left = 0;
       for (let index = 0; index < count; index += 1) {
-        const next = integers[(fronts[index] ?? 0) * INTEGERS + NEXT] ?? NONE;
+        const at = (fronts[index] ?? 0) * INTEGERS;
+        const next = integers[at + NEXT] ?? NONE;
+        // A buffer need not start on a cache line, so a slot's start may be on another than its end.
+        this.fetched = (integers[at] ?? 0) & 1;
         nexts[left] = next;
         left += oneUnlessNone(next);
       }

@@ -5,7 +5,7 @@ import { findNamed } from '../attributes/system-commands.js';
 import { defineCommand, defineQuery, lookupSchema } from '../kernel/command.js';
 import { refuseInvalid } from '../kernel/issues.js';
 import { mapResult, succeed, type Result } from '../kernel/result.js';
-import { caselessEnum, idSchema, jsonSchema, nameSchema } from '../kernel/schemas.js';
+import { caselessEnum, ID_PATTERN, idSchema, jsonSchema, LONGEST_NAME, nameSchema } from '../kernel/schemas.js';
 import type { WorldContent } from '../kernel/world-content.js';
 import { vectorSchema } from '../spatial/transform.js';
 import { linkInlineTasks, type LinkedTasks } from './inline-tasks.js';
@@ -43,6 +43,15 @@ const requestSchema = z.strictObject({
 });
 
 type Request = z.output<typeof requestSchema>;
+
+/** A preset and a source alone, for which the schema's other fields cost a tenth of the whole request. */
+function parseBare(given: Readonly<Record<string, unknown>>): Request | undefined {
+  for (const field in given) if (field !== 'type' && field !== 'preset' && field !== 'source') return undefined;
+  const { preset, source } = given;
+  if (typeof preset !== 'string' || preset.length === 0 || preset.length > LONGEST_NAME) return undefined;
+  if (typeof source !== 'string' || !ID_PATTERN.test(source)) return undefined;
+  return { preset, source, level: 1, debug: false, mode: 'Immediate', requeue: false };
+}
 
 interface Plan extends LinkedTasks {
   /** What a handle stores in place of the linked tasks. */
@@ -113,6 +122,7 @@ function openHandle({ targeting }: Layers, request: Request, plan: Plan, asked: 
 export const requestTargets = defineCommand({
   type: 'requestTargets',
   schema: requestSchema,
+  shortcut: parseBare,
   run(layers: Layers, request) {
     const source = layers.actors.require(request.source, 'unknown_reference');
     if (!source.ok) return source;

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { ALL, at, NEAREST, range, sphere, trace } from '../../../test/simulation/range.js';
+import { requestTargets } from './request-commands.js';
 
 const COMPLETED = 'targeting.completed';
 const WINTER = {
@@ -156,4 +157,18 @@ test.for([
     error: { code, detail: expect.stringContaining(text) },
   });
   expect([world.snapshot(), world.takeEvents()]).toEqual([before, []]);
+});
+
+test("a bare request's shortcut gives what the schema does, and leaves all else to it", () => {
+  const parsings = (fields: object) => [
+    requestTargets.shortcut?.({ type: 'requestTargets', ...fields }),
+    requestTargets.schema.safeParse(fields).data,
+  ];
+  const bare = { preset: 'Blast', source: 'a' };
+  const [quick, checked] = parsings(bare);
+  expect(quick).toStrictEqual(checked);
+  expect(quick).toMatchObject(bare);
+
+  for (const flaw of [{ preset: '' }, { preset: 'x'.repeat(257) }, { source: 'a b' }, { source: 1 }, { x: 1 }])
+    expect(parsings({ ...bare, ...flaw })).toEqual([undefined, undefined]);
 });
