@@ -4,9 +4,7 @@ import { isList, isPlainObject } from './plain-data.js';
 
 export const ID_PATTERN = /^[A-Za-z0-9_.:-]{1,128}$/;
 
-export const idSchema = z
-  .string()
-  .regex(ID_PATTERN, 'An id is 1 to 128 letters, digits or any of _ . : -');
+export const idSchema = z.string().regex(ID_PATTERN, 'An id is 1 to 128 letters, digits or any of _ . : -');
 
 export const LONGEST_NAME = 256;
 

@@ -54,7 +54,16 @@ class Ticket implements Deadline {
 }
 
 function createTimer(deadline: Deadline, kind: TimerKind<unknown>, owner: unknown): Timer {
-  return { deadline, kind, owner, lane: undefined, ahead: undefined, behind: undefined, place: NOWHERE, isFetched: false };
+  return {
+    deadline,
+    kind,
+    owner,
+    lane: undefined,
+    ahead: undefined,
+    behind: undefined,
+    place: NOWHERE,
+    isFetched: false,
+  };
 }
 
 /**

@@ -5,7 +5,14 @@ import { findNamed } from '../attributes/system-commands.js';
 import { defineCommand, defineQuery, lookupSchema } from '../kernel/command.js';
 import { refuseInvalid } from '../kernel/issues.js';
 import { mapResult, succeed, type Result } from '../kernel/result.js';
-import { caselessEnum, ID_PATTERN, idSchema, jsonSchema, LONGEST_NAME, nameSchema } from '../kernel/schemas.js';
+import {
+  caselessEnum,
+  ID_PATTERN,
+  idSchema,
+  jsonSchema,
+  LONGEST_NAME,
+  nameSchema,
+} from '../kernel/schemas.js';
 import type { WorldContent } from '../kernel/world-content.js';
 import { vectorSchema } from '../spatial/transform.js';
 import { linkInlineTasks, type LinkedTasks } from './inline-tasks.js';
@@ -46,7 +53,8 @@ type Request = z.output<typeof requestSchema>;
 
 /** A preset and a source alone, for which the schema's other fields cost a tenth of the whole request. */
 function parseBare(given: Readonly<Record<string, unknown>>): Request | undefined {
-  for (const field in given) if (field !== 'type' && field !== 'preset' && field !== 'source') return undefined;
+  for (const field in given)
+    if (field !== 'type' && field !== 'preset' && field !== 'source') return undefined;
   const { preset, source } = given;
   if (typeof preset !== 'string' || preset.length === 0 || preset.length > LONGEST_NAME) return undefined;
   if (typeof source !== 'string' || !ID_PATTERN.test(source)) return undefined;
@@ -99,7 +107,12 @@ function searchFor(layers: Layers, source: Actor, request: Request): Result<Sear
   });
 }
 
-function openHandle({ targeting }: Layers, request: Request, plan: Plan, asked: SearchRequest): Result<object> {
+function openHandle(
+  { targeting }: Layers,
+  request: Request,
+  plan: Plan,
+  asked: SearchRequest,
+): Result<object> {
   const order: Order = {
     tasks: plan.written,
     owners: plan.owners,
@@ -134,7 +147,9 @@ export const requestTargets = defineCommand({
       return openHandle(layers, request, plan.value, asked.value);
     const found = layers.searches.run(plan.value.tasks, asked.value).search.describe();
     // A spread costs as much as a small search.
-    return succeed(request.debug ? { status: 'Completed', ...found } : { status: 'Completed', results: found.results });
+    return succeed(
+      request.debug ? { status: 'Completed', ...found } : { status: 'Completed', results: found.results },
+    );
   },
 });
 

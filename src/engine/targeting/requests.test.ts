@@ -169,6 +169,12 @@ test("a bare request's shortcut gives what the schema does, and leaves all else 
   expect(quick).toStrictEqual(checked);
   expect(quick).toMatchObject(bare);
 
-  for (const flaw of [{ preset: '' }, { preset: 'x'.repeat(257) }, { source: 'a b' }, { source: 1 }, { x: 1 }])
+  for (const flaw of [
+    { preset: '' },
+    { preset: 'x'.repeat(257) },
+    { source: 'a b' },
+    { source: 1 },
+    { x: 1 },
+  ])
     expect(parsings({ ...bare, ...flaw })).toEqual([undefined, undefined]);
 });

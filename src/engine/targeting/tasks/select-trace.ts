@@ -103,12 +103,18 @@ function overridden(
   };
 }
 
-function sweptBodyOf(params: z.output<typeof traceSchema>, search: Search, center: Vector, end: Vector): Body {
+function sweptBodyOf(
+  params: z.output<typeof traceSchema>,
+  search: Search,
+  center: Vector,
+  end: Vector,
+): Body {
   const { params: given, isDebug } = search.request;
   const { shape, own } = shapeOf(params, search);
   const sizes = overridden(own, given);
   const axes = axesOf(given.rotation ?? params.rotation);
-  if (isDebug) search.shapes.push({ task: search.task, shape, center, end, forward: axes[0], up: axes[2], ...sizes });
+  if (isDebug)
+    search.shapes.push({ task: search.task, shape, center, end, forward: axes[0], up: axes[2], ...sizes });
   return bodyAt(shape, center, axes, sizes);
 }
 
