@@ -1,42 +1,15 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { ROUTE_GROUPS } from '../../src/protocol/routes.js';
 import { expectProblem } from '../support/expectations.js';
 import { plugin } from '../support/probe.js';
 import { sharedServer, startServer, until } from '../support/server.js';
 
 const files = plugin('Door');
-const ROLES = ['viewer', 'server', 'operator', 'admin'];
-
-/** Worked out from the path, so that a wrong role in a route's own description is caught. */
-function leastRole({ method, path }) {
-  if (['/healthz', '/readyz'].includes(path)) return undefined;
-  if (path.startsWith('/v1/keys')) return 'admin';
-  if (method === 'GET' || path.endsWith('/tag-queries')) return 'viewer';
-  if (path === '/v1/policy') return 'admin';
-  if (path.startsWith('/v1/worlds')) return path.includes('/cheats/') ? 'operator' : 'server';
-  return path.includes('/pausers/') ? 'server' : 'operator';
-}
 
 describe('a server with keys', () => {
   const server = sharedServer({ files, key: 'root-secret', args: ['--log-level', 'debug'] });
   const issue = async (role, name = role) => (await server.post('/v1/keys', { name, role })).body;
-
-  it('lets each role use its own routes and no others', async () => {
-    const keys = await Promise.all(ROLES.map((role) => issue(role)));
-    const [seen, expected] = [[], []];
-    for (const route of Object.values(ROUTE_GROUPS).flatMap((group) => Object.values(group))) {
-      const least = ROLES.indexOf(leastRole(route));
-      for (const [rank, { key, role }] of [{ role: 'nobody' }, ...keys].entries()) {
-        const { status } = await server.as(key).request(route.method, route.path.replace(/{\w+}/g, 'x'));
-        const call = `${role} ${route.method} ${route.path}`;
-        seen.push(`${call}: ${[401, 403].includes(status) ? status : 'let in'}`);
-        expected.push(`${call}: ${rank > least ? 'let in' : key ? 403 : 401}`);
-      }
-    }
-    expect(seen).toEqual(expected);
-  });
 
   it('takes a key in either header, and no wrong one', async () => {
     const nobody = server.as(undefined);

@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { BundleHost } from '../support/bundles.js';
+import { inSeconds } from '../support/fleet.js';
 import { playerOf } from '../support/players.js';
 import { sharedServer, type Json, type Reply } from '../support/server.js';
 import { createWorld } from '../support/worlds.js';
@@ -163,6 +164,18 @@ it('answers all other generated requests as the document says', { timeout: TIMEO
     expect(body.bundleOrigins).toEqual([host.origin]);
     for (const kind of ['schedules', 'agents'])
       for (const { id } of (await server.read(`/v1/${kind}`)).items) await server.delete(`/v1/${kind}/${id}`);
+    // Each round starts with targets free to move, and with things to read, edit and revert.
+    for (const { id } of (await server.read('/v1/rollouts')).items)
+      await server.post(`/v1/rollouts/${id}/abort`);
+    for (const { name, killSwitch } of (await server.read('/v1/features')).items)
+      if (killSwitch) await server.delete(`/v1/features/${name}/kill-switch?wait=0`);
+    const [targets, at] = [{ Autumn: 'Registered' }, inSeconds(3600)];
+    inputs.know('changes', (await server.post('/v1/changes?wait=0', { targets })).body.id);
+    inputs.know('schedules', (await server.post('/v1/schedules', { targets, at })).body.id);
+    inputs.know(
+      'rollouts',
+      (await server.post('/v1/rollouts', { feature: 'Brawl', waves: [{}], at })).body.id,
+    );
     return player;
   };
   await tryOut(

@@ -22,8 +22,8 @@ export class TestSocket {
     const socket = new TestSocket(raw);
     return new Promise((resolve, reject) => {
       raw.once('connect', () => resolve(socket)).once('connect_error', reject);
-      // A connection that closes before its greeting gives neither.
-      raw.io.once('close', (reason) => reject(new Error(`The socket closed: ${reason}`)));
+      // A connection that closes before its greeting gives neither. A refused one closes just before its error.
+      raw.io.once('close', (reason) => setImmediate(reject, new Error(`The socket closed: ${reason}`)));
     });
   }
 

@@ -44,12 +44,12 @@ export class WorldDoor {
   /** A read, with the position in the world's stream at which it is exact. */
   ask(world: string, asked: object, caller?: Caller): Promise<Outcome> {
     caller?.requireWorld(world);
-    const entry = this.worlds.require(world);
-    if (entry.undoing) return entry.undoing.then(() => this.ask(world, asked, caller));
     const query =
       'page' in asked && typeof asked.page === 'string'
         ? { ...asked, page: keyOfPageToken(asked.page) }
         : asked;
+    const entry = this.worlds.require(world);
+    if (entry.undoing) return entry.undoing.then(() => this.ask(world, asked, caller));
     const { run } = entry;
     if (!caller?.player) return run.ask({ op: 'read', query });
     const { actor: player, serial, allowance } = caller.player;
