@@ -31,25 +31,19 @@ export class ActorPart<Data> {
   /** For changing: it makes the data if need be, and marks the actor to be stored. */
   edit(actor: Actor): Data {
     this.actors.touch(actor);
-    this.#revise(actor);
+    this.#hasBeenUsed = true;
     return (actor.parts[this.name] ??= this.create()) as Data;
   }
 
   set(actor: Actor, data: Data): void {
     this.actors.touch(actor);
-    this.#revise(actor);
+    this.#hasBeenUsed = true;
     actor.parts[this.name] = data;
   }
 
   clear(actor: Actor): void {
     if (this.get(actor) === undefined) return;
     this.actors.touch(actor);
-    this.#revise(actor);
     Reflect.deleteProperty(actor.parts, this.name);
-  }
-
-  #revise(actor: Actor): void {
-    this.#hasBeenUsed = true;
-    actor.partsRevision += 1;
   }
 }

@@ -41,8 +41,8 @@ export class Actor implements ActorRecord {
   readonly class: string;
   /** False once it is destroyed. A later one with its id is another actor. */
   isAlive = true;
-  /** Rises whenever a part is replaced or edited, so that what was worked out from them can be kept until then. */
-  partsRevision = 0;
+  /** Raised when what was worked out about its attributes may no longer hold. */
+  wiringRevision = 0;
   #grid: Grid<Actor> | undefined;
   #slot = 0;
   readonly parts: ActorRecord['parts'];

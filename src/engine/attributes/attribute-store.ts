@@ -31,7 +31,7 @@ export interface Bounds {
   readonly max: number;
 }
 
-/** An attribute, with the others that its rule ties it to. Good until its owner's parts or the definitions change. */
+/** An attribute, with the others that its rule ties it to. Good until its owner's `wiringRevision` rises or the definitions change. */
 export interface Wiring {
   readonly owner: Actor;
   readonly attribute: Attribute;
@@ -58,6 +58,12 @@ export class AttributeStore {
       sets: [],
       values: [],
     }));
+  }
+
+  /** For changing which sets and attributes a system has. */
+  edit(owner: Actor): SystemAttributes {
+    owner.wiringRevision += 1;
+    return this.part.edit(owner);
   }
 
   all(owner: Actor): readonly Attribute[] {

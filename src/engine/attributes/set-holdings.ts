@@ -74,7 +74,7 @@ export class SetHoldings {
   /** Sets that are given together are filled together, so that one may bound another. */
   hold(owner: Actor, sets: readonly string[], holder: string): void {
     if (sets.length === 0) return;
-    const held = this.attributes.store.part.edit(owner);
+    const held = this.attributes.store.edit(owner);
     for (const name of sets) {
       const present = held.sets.find((set) => set.name === name);
       if (present && !present.holders.includes(holder)) present.holders = present.holders.concat(holder);
@@ -112,7 +112,7 @@ export class SetHoldings {
       }
     }
     if (added.length === 0) return;
-    const held = store.part.edit(owner);
+    const held = store.edit(owner);
     held.values = held.values.concat(added);
     for (let pass = 0; pass < CLAMPING_PASSES; pass += 1) {
       for (const attribute of added)
@@ -130,7 +130,7 @@ export class SetHoldings {
   }
 
   #remove(owner: Actor, name: string): void {
-    const held = this.attributes.store.part.edit(owner);
+    const held = this.attributes.store.edit(owner);
     held.sets = held.sets.filter((set) => set.name !== name);
     const heirOf = (attribute: Attribute): string | undefined =>
       held.sets.find((set) => attributeSetOf(this.kernel.content, set.name).rules.has(attribute.name))?.name;

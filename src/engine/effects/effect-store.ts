@@ -60,7 +60,9 @@ export class EffectStore {
   }
 
   add(owner: Actor, active: ActiveEffect): void {
-    this.#part.set(owner, this.on(owner).concat(active));
+    const others = this.on(owner);
+    if (others.some((other) => other.periodUs !== null && shareAnAttribute(other, active))) owner.wiringRevision += 1;
+    this.#part.set(owner, others.concat(active));
   }
 
   delete(owner: Actor, active: ActiveEffect): void {
@@ -71,7 +73,8 @@ export class EffectStore {
 
   /** After an effect has taken new modifiers or a new source. */
   noteAmended(owner: Actor): void {
-    this.#part.edit(owner);
+    owner.wiringRevision += 1;
+    this.layers.actors.touch(owner);
   }
 
   /** Inhibited effects count, since they may come back at any time. */
@@ -109,6 +112,10 @@ export class EffectStore {
     const source = follow(this.layers.actors, active.source)?.id ?? null;
     return { handle, effect, source, level, stacks, remaining: this.remainingOf(active), inhibited, tags };
   }
+}
+
+function shareAnAttribute(first: ActiveEffect, second: ActiveEffect): boolean {
+  return first.modifiers.some(({ attribute }) => second.modifiers.some((each) => each.attribute === attribute));
 }
 
 function runningCuesOf(effects: readonly ActiveEffect[]): string[] {

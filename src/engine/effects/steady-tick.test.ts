@@ -49,3 +49,23 @@ test('a fixed amount ticks just as a formula of it does, whatever changes in bet
   }
   expect(ticks).toBeGreaterThan(1000);
 });
+
+test('a tick reaches an attribute that arrives between two, and not one that has left', async () => {
+  const definitions = {
+    attributeSets: { Frost: { attributes: { Chill: { initial: 50, max: 'Power' } } } },
+    actions: [{ type: 'AddAbilities', actorClass: 'Hero', attributeSets: ['Frost'] }],
+  };
+  const { simulation, apply, step, value, heard } = await play(
+    { effects: { Sap: { ...lasting(mod('Power', -1)), period: 1 } } },
+    { features: { Winter: { definitions } } },
+  );
+  apply('Sap');
+  step(1);
+  simulation.activate('Winter');
+  step(1);
+  expect([value('Power'), value('Chill')]).toEqual([7, 7]);
+
+  simulation.deactivate('Winter');
+  step(1);
+  expect(heard('attribute.changed').at(-1)).toMatchObject({ attribute: 'Power', current: 6 });
+});

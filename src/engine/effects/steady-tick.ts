@@ -15,7 +15,7 @@ import { isVariable } from './magnitude.js';
 export interface SteadyTick extends Wiring, Cause {
   readonly active: ActiveEffect;
   readonly definition: Effect;
-  readonly partsRevision: number;
+  readonly wiringRevision: number;
   readonly contentRevision: number;
   readonly op: Operation;
   readonly magnitude: number;
@@ -46,7 +46,7 @@ export function planSteadyTick(
     effect: active.effect,
     source: follow(actors, active.source),
     definition,
-    partsRevision: owner.partsRevision,
+    wiringRevision: owner.wiringRevision,
     contentRevision: kernel.content.revision,
     op: modifier.op,
     magnitude: modifier.magnitude,
@@ -58,7 +58,7 @@ export function isCurrent({ kernel }: AttributeLayers, tick: SteadyTick): boolea
   return (
     owner.isAlive &&
     source?.isAlive !== false &&
-    tick.partsRevision === owner.partsRevision &&
+    tick.wiringRevision === owner.wiringRevision &&
     tick.contentRevision === kernel.content.revision
   );
 }
@@ -66,7 +66,7 @@ export function isCurrent({ kernel }: AttributeLayers, tick: SteadyTick): boolea
 /** A number from each part of memory that the tick will use. */
 export function peekAt({ active, owner, source, attribute, maxSource, magnitude }: SteadyTick): number {
   const ofEffect = active.serial + active.stacks + (active.periodUs ?? 0) + magnitude;
-  const ofActors = owner.partsRevision + (source?.serial ?? 0);
+  const ofActors = owner.wiringRevision + (source?.serial ?? 0);
   return ofEffect + ofActors + attribute.base + attribute.current + (maxSource?.current ?? 0);
 }
 
