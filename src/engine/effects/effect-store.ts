@@ -61,7 +61,8 @@ export class EffectStore {
 
   add(owner: Actor, active: ActiveEffect): void {
     const others = this.on(owner);
-    if (others.some((other) => other.periodUs !== null && shareAnAttribute(other, active))) owner.wiringRevision += 1;
+    if (others.some((other) => other.periodUs !== null && shareAnAttribute(other, active)))
+      owner.wiringRevision += 1;
     this.#part.set(owner, others.concat(active));
   }
 
@@ -115,7 +116,9 @@ export class EffectStore {
 }
 
 function shareAnAttribute(first: ActiveEffect, second: ActiveEffect): boolean {
-  return first.modifiers.some(({ attribute }) => second.modifiers.some((each) => each.attribute === attribute));
+  return first.modifiers.some(({ attribute }) =>
+    second.modifiers.some((each) => each.attribute === attribute),
+  );
 }
 
 function runningCuesOf(effects: readonly ActiveEffect[]): string[] {
