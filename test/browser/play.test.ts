@@ -172,8 +172,11 @@ describeInBrowser('the Play page', (open) => {
     const players = await actorsOf(fragile, 'BrawlPlayer');
     expect(players).toHaveLength(1);
     await expectText(page.getByRole('main'), players[0].id);
-    await page.keyboard.down('a');
-    await until(async () => (await bodyOf(fragile))?.velocity.x < 0, 'the keys to work again');
+    // A held key repeats, which is how a page that has only just resumed hears of it.
+    await until(async () => {
+      await page.keyboard.down('a');
+      return (await bodyOf(fragile))?.velocity.x < 0;
+    }, 'the keys to work again');
   });
 
   it('says what a project lacks, and plays any that describes itself', async () => {

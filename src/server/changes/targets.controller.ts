@@ -1,6 +1,6 @@
 import { Controller } from '@nestjs/common';
 import { targetRoutes as routes, type Plan } from '../../protocol/targets.js';
-import { FeatureViews } from '../features/feature-views.js';
+import { FeatureReplies } from '../features/feature-replies.js';
 import type { Call } from '../platform/http/call.js';
 import { Incoming, Serves } from '../platform/http/decorators.js';
 import { answerProgress } from '../platform/settling.js';
@@ -14,7 +14,7 @@ type Answer = Promise<string | Plan>;
 export class TargetsController {
   constructor(
     private readonly requests: StateRequests,
-    private readonly views: FeatureViews,
+    private readonly replies: FeatureReplies,
   ) {}
 
   @Serves(routes.setTargetState)
@@ -70,6 +70,6 @@ export class TargetsController {
 
   async #ask(call: Omit<RaiseCall, 'body'> & StateRequest, wish: Wish): Answer {
     if (call.query.dryRun) return this.requests.rehearse(call, wish);
-    return this.views.answer(call.reply, answerProgress(call.reply, await this.requests.perform(call, wish)));
+    return this.replies.of(call.reply, answerProgress(call.reply, await this.requests.perform(call, wish)));
   }
 }

@@ -1,16 +1,14 @@
 import { Injectable } from '@nestjs/common';
-import type { FastifyReply } from 'fastify';
 import { formatDiagnostic } from '../../content/diagnostics.js';
 import { ContentLibrary } from '../../content/library.js';
 import type { FeaturePlugin } from '../../content/types.js';
 import type { FeatureState } from '../../engine/features/states.js';
+import { Emitter } from '../../engine/kernel/emitter.js';
 import { compareNames } from '../../engine/kernel/names.js';
 import type { Feature } from '../../protocol/features.js';
 import type { Page, PageQuery } from '../../protocol/queries.js';
 import { ControlLog } from '../events/control-log.js';
 import { EventStreams } from '../events/event-streams.js';
-import { etagOf } from '../platform/http/etag.js';
-import { asJson } from '../platform/http/json-reply.js';
 import { Metrics } from '../platform/operations/metrics.js';
 import { paginate } from '../platform/paging.js';
 import { ActionLists } from './action-lists.js';
@@ -30,6 +28,7 @@ export interface FeatureVersion {
 /** Features as the API shows them. */
 @Injectable()
 export class FeatureViews {
+  readonly worldErrorsChanged = new Emitter();
   #worldErrorsOf: (feature: string) => Feature['worldErrors'] = () => [];
 
   constructor(
@@ -63,13 +62,6 @@ export class FeatureViews {
   get(nameOrUrl: string): FeatureVersion {
     const plugin = this.catalog.require(nameOrUrl);
     return { feature: this.#describe(plugin), revision: this.targets.revisionOf(plugin.name) };
-  }
-
-  /** One feature as a reply, with its ETag. */
-  answer(reply: FastifyReply, { feature, revision }: FeatureVersion): string {
-    reply.header('etag', etagOf(revision));
-    const rest = JSON.stringify({ ...feature, actions: undefined });
-    return asJson(reply, `${rest.slice(0, -1)},"actions":${this.actions.jsonOf(feature.actions)}}`);
   }
 
   async list(

@@ -3,6 +3,7 @@ import { featureRoutes as routes, type Pauser } from '../../protocol/features.js
 import type { ReplyOf } from '../../protocol/route.js';
 import type { Call } from '../platform/http/call.js';
 import { Incoming, Serves } from '../platform/http/decorators.js';
+import { FeatureReplies } from './feature-replies.js';
 import { FeatureViews } from './feature-views.js';
 import { featuresToCsv } from './features-csv.js';
 import { Pausers } from './pausers.js';
@@ -11,6 +12,7 @@ import { Pausers } from './pausers.js';
 export class FeaturesController {
   constructor(
     private readonly views: FeatureViews,
+    private readonly replies: FeatureReplies,
     private readonly pausers: Pausers,
   ) {}
 
@@ -28,7 +30,7 @@ export class FeaturesController {
 
   @Serves(routes.getFeature)
   get(@Incoming() { params, reply }: Call<typeof routes.getFeature>): string {
-    return this.views.answer(reply, this.views.get(params.name));
+    return this.replies.current(reply, params.name);
   }
 
   @Serves(routes.putPauser)

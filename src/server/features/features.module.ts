@@ -4,6 +4,7 @@ import { PoliciesModule } from '../policies/policies.module.js';
 import { ActionLists } from './action-lists.js';
 import { Ceilings } from './ceilings.js';
 import { FeatureCatalog } from './feature-catalog.js';
+import { FeatureReplies } from './feature-replies.js';
 import { FeatureRunner } from './feature-runner.js';
 import { FeatureSteering } from './feature-steering.js';
 import { FeatureViews } from './feature-views.js';
@@ -29,6 +30,7 @@ const shared = [
   FeatureRunner,
   FeatureSteering,
   FeatureViews,
+  FeatureReplies,
   Hooks,
   FeatureWork,
 ];

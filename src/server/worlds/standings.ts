@@ -23,7 +23,7 @@ export class Standings {
     private readonly runner: FeatureRunner,
     private readonly pausers: Pausers,
     steering: FeatureSteering,
-    views: FeatureViews,
+    private readonly views: FeatureViews,
   ) {
     views.showWorldErrors((feature) =>
       Array.from(this.#failures.get(feature) ?? [], ([world, error]) => ({ world, error })).sort((a, b) =>
@@ -64,6 +64,7 @@ export class Standings {
       this.#lingering.set(feature, (this.#lingering.get(feature) ?? new Set<string>()).add(world));
     if (standing) this.#byWorld.set(world, standing);
     else this.#byWorld.delete(world);
+    this.views.worldErrorsChanged.emit();
 
     for (const feature of new Set([...(before?.lingering ?? []), ...(standing?.lingering ?? [])]))
       this.#timePausers(feature);

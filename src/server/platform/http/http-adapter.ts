@@ -16,6 +16,8 @@ export function createHttpAdapter(config: Config, log: Log): FastifyAdapter {
     loggerInstance: log.pino.child({}, { level: config.logLevel === 'silent' ? 'silent' : 'warn' }),
     // `RequestHooks` logs requests, so none needs a logger of its own.
     childLoggerFactory: (logger: FastifyBaseLogger) => logger,
+    // There is no middleware, and looking for some costs each request.
+    skipMiddie: true,
     bodyLimit: config.limits.maxBodyBytes,
     requestTimeout: REQUEST_TIMEOUT_MS,
     routerOptions: { maxParamLength: LONGEST_PATH_SEGMENT, ignoreTrailingSlash: true },
