@@ -109,7 +109,9 @@ export class WorldRun implements Tenant {
     }
     return new Promise((resolve) => {
       this.#pending.set((this.#lastRequest += 1), { resolve, idempotency, kind });
-      this.#tenancy.send({ ...request, handle: this.#tenancy.handle, request: this.#lastRequest });
+      this.#tenancy.send(
+        Object.assign({ handle: this.#tenancy.handle, request: this.#lastRequest }, request),
+      );
     });
   }
 

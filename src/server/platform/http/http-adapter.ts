@@ -28,11 +28,7 @@ export function createHttpAdapter(config: Config, log: Log): FastifyAdapter {
       sendProblem(reply, describeUnreadable(error)),
   });
   const fastify = adapter.getInstance();
-  // A body is JSON whatever its declared type, so `curl -d` works, and it is parsed only once its key is known.
-  fastify.addHook('onRequest', (request, _reply, done) => {
-    delete request.headers['content-type'];
-    done();
-  });
+  // A body is parsed only once its key is known.
   fastify.removeAllContentTypeParsers();
   fastify.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, bytes, done) => done(null, bytes));
   return adapter;

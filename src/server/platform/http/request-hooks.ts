@@ -22,6 +22,8 @@ export class RequestHooks {
 
   install(fastify: FastifyInstance): void {
     fastify.addHook('onRequest', (request, reply, done) => {
+      // A body is JSON whatever its declared type, so `curl -d` works.
+      if ('content-type' in request.headers) request.headers['content-type'] = undefined;
       const foreign = this.access.refuseForeign(request.headers);
       if (foreign) sendProblem(reply, foreign.refusal);
       else if (this.lifetime.isStopping) sendProblem(reply, STOPPING);
@@ -48,6 +50,7 @@ export class RequestHooks {
     this.metrics.requestSeconds.observe({ method, route, status }, elapsedTime / 1000);
     const level =
       (method === 'GET' || call?.route.isRoutine) && status !== 401 && status !== 403 ? 'debug' : 'info';
+    if (!this.log.pino.isLevelEnabled(level)) return;
     this.log.pino[level](
       { method, route, status, ms: Math.round(elapsedTime), by: call?.caller.name },
       'request',

@@ -10,12 +10,17 @@ import { readCall } from './call.js';
 import { ROUTE, type AdmittedRequest } from './decorators.js';
 import { Waits } from './waits.js';
 
+type Handler = ReturnType<ExecutionContext['getHandler']>;
+
 /**
  * Checks the key, the rate and the role, and only then parses. Nest's validation pipe is not used
  * because it deletes keys such as `constructor`, which are ordinary names here.
  */
 @Injectable()
 export class RouteGuard implements CanActivate {
+  /** By handler, since reading metadata is slow. */
+  readonly #routes = new Map<Handler, Route>();
+
   constructor(
     private readonly reflector: Reflector,
     private readonly access: Access,
@@ -27,8 +32,7 @@ export class RouteGuard implements CanActivate {
   canActivate(context: ExecutionContext): boolean | Promise<boolean> {
     // Socket messages are admitted by `SocketMessages`.
     if (context.getType() !== 'http') return true;
-    const route = this.reflector.get<Route | undefined>(ROUTE, context.getHandler());
-    if (!route) throw new Error(`${context.getHandler().name} does not say which route it serves`);
+    const route = this.#routes.get(context.getHandler()) ?? this.#learnRoute(context.getHandler());
     if (route.role === 'anyone') return true;
 
     const http = context.switchToHttp();
@@ -49,6 +53,13 @@ export class RouteGuard implements CanActivate {
     // The key may be deleted meanwhile.
     const waiting = route.givesWay && this.rightOfWay.giveWay();
     return waiting ? waiting.then(() => caller.requireValid()).then(admit) : admit();
+  }
+
+  #learnRoute(handler: Handler): Route {
+    const route = this.reflector.get<Route | undefined>(ROUTE, handler);
+    if (!route) throw new Error(`${handler.name} does not say which route it serves`);
+    this.#routes.set(handler, route);
+    return route;
   }
 
   #confine(caller: Caller, { params, body }: AdmittedRequest): void {

@@ -5,7 +5,7 @@ import type { WorldContent } from '../../../engine/kernel/world-content.js';
 import { HIDDEN } from '../../../engine/players/replication.js';
 import type { World } from '../../../engine/world/world.js';
 import type { Gauges } from '../threads/gauges.js';
-import type { Answer, WorkerSettings, WorldReport, WorldRequest } from '../threads/messages.js';
+import type { Answer, WorkerSettings, Reply, WorldReport, WorldRequest } from '../threads/messages.js';
 import { EventPacker } from './event-packer.js';
 import { Flusher } from './flusher.js';
 import {
@@ -47,6 +47,8 @@ interface QueuedJob {
 export class HostedWorld {
   readonly #events: EventPacker;
   readonly #queue: QueuedJob[] = [];
+  /** Of writes that need no flush. They wait for the end of the slice, so that their events go as one. */
+  readonly #replies: Reply[] = [];
   readonly #lanes = new PlayerLanes((act) => this.#guard(act));
   #world: World | undefined;
   #flusher: Flusher | undefined;
@@ -228,11 +230,12 @@ export class HostedWorld {
 
   #answerWrite(request: number, answer: Answer): void {
     if (this.#flusher) this.#flusher.request({ request, answer });
-    else this.#reply(request, answer);
+    else this.#replies.push({ request, answer });
   }
 
   #reply(request: number, answer: Answer): void {
-    this.#report({ op: 'reply', reply: { request, answer } }, (answer.ok && answer.value?.length) || 0);
+    this.#replies.push({ request, answer });
+    this.#sendWaiting();
   }
 
   #reportStanding(): void {
@@ -244,8 +247,16 @@ export class HostedWorld {
   }
 
   /** Events go first, so that whoever hears of something can already read its events. */
-  #report(report: WorldReport, bytes?: number): void {
+  #sendWaiting(): void {
     this.#events.flush();
+    for (const reply of this.#replies.splice(0)) {
+      const bytes = (reply.answer.ok && reply.answer.value?.length) || 0;
+      this.around.outbox.post({ op: 'reply', handle: this.handle, reply }, bytes);
+    }
+  }
+
+  #report(report: WorldReport, bytes?: number): void {
+    this.#sendWaiting();
     this.around.outbox.post({ ...report, handle: this.handle }, bytes);
   }
 
@@ -268,7 +279,7 @@ export class HostedWorld {
     gauges.set('busyHandle', this.handle);
     try {
       act();
-      this.#events.flush();
+      this.#sendWaiting();
       if (!this.#isClosed) this.#countActors(this.#world?.actorCount ?? 0);
     } catch (thrown) {
       const error = { code: 'world_failed', message: describeThrown(thrown) };
