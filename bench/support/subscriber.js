@@ -15,7 +15,7 @@ export async function subscribe(url, subscription, onEvents) {
   socket.addEventListener('message', ({ data: packet }) => {
     if (packet === '2') socket.send('3');
     else if (packet.startsWith('42["events"')) onEvents(JSON.parse(packet.slice(2))[1].events);
-    else throw new Error(`A subscriber was sent ${packet}`);
+    else throw new Error(`A subscriber was sent ${JSON.stringify(packet)}`);
   });
   return socket;
 }

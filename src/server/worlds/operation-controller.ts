@@ -27,7 +27,8 @@ export function operationController(routes: Readonly<Record<string, OperationRou
       value(this: OperationController, call: Call): Promise<string | undefined> {
         const { world = '', ...parts } = call.params as Record<string, string>;
         // Several times as fast as spreading, on a path that every command takes.
-        const operation = Object.assign({}, call.query, call.body, parts, { type: route.operation });
+        const operation = Object.assign({}, call.query as object, call.body as object, parts);
+        operation.type = route.operation;
         if (route.isDeferred?.(operation)) call.reply.status(202);
         return sendJson(
           call.reply,
