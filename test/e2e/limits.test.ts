@@ -68,14 +68,13 @@ it('trims history to its size in bytes', async () => {
 });
 
 it('refuses a write for a full queue only when it has stored nothing, and never a read', async () => {
-  for (const [verb, targetState] of [
-    ['activate', 'Active'],
-    ['terminate', 'Terminal'],
-    ['load', 'Loaded'],
-  ]) {
+  for (const targetState of ['Active', 'Terminal', 'Loaded']) {
     const before = await Promise.all(CROWD.map((name) => server.feature(name)));
     const calls = CROWD.map(async (name, index) => {
-      const replies = [await server.post(`/v1/features/${name}/${verb}`), await server.get('/v1/features')];
+      const replies = [
+        await server.put(`/v1/features/${name}/target-state`, { targetState }),
+        await server.get('/v1/features'),
+      ];
       const [write, read] = replies.map(({ status }) => status);
       const stored = (await server.feature(name)).targetState;
       const isRight = write === 429 ? stored === before[index].targetState : stored === targetState;
