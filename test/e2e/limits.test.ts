@@ -68,7 +68,7 @@ it('trims history to its size in bytes', async () => {
 });
 
 it('refuses a write for a full queue only when it has stored nothing, and never a read', async () => {
-  for (const targetState of ['Active', 'Terminal', 'Loaded']) {
+  for (const targetState of ['Active', 'Installed', 'Loaded']) {
     const before = await Promise.all(CROWD.map((name) => server.feature(name)));
     const calls = CROWD.map(async (name, index) => {
       const replies = [
