@@ -108,3 +108,26 @@ test('the speed follows its attribute in and out with the feature that gives it'
   simulation.deactivate('Winter');
   expect(world.read({ type: 'getActor', actor: 'it' })).toMatchObject({ velocity: at(0) });
 });
+
+test('a pile of movers spends the budget of a tick, and the rest wait until it has thinned', async () => {
+  const { world, spawn, step } = await range();
+  const view = (actor: string) => world.read({ type: 'getActor', actor });
+  for (let index = 0; index < 1000; index += 1)
+    spawn(`ball-${index}`, 'Ball', at(0), { velocity: at(Math.cos(index) * 1e5, Math.sin(index) * 1e5) });
+  // These stay, so that each ball meets as many.
+  for (let index = 0; index < 1000; index += 1) spawn(`rock-${index}`, 'Ball', at(0));
+  spawn('late', 'Ball', at(0, 0, 500), { velocity: at(10) });
+  spawn('ghost', 'Actor', at(0), { velocity: at(10) });
+  world.takeEvents();
+
+  step(0.1);
+  expect(world.takeEvents().filter(({ type }) => type === 'world.limit-exceeded')).toMatchObject([
+    { data: { chain: ['movement', 'collisions'] } },
+  ]);
+  expect(view('ball-0')).toMatchObject({ blocked: false, location: at(10_000) });
+  expect(view('late')).toMatchObject({ blocked: true, location: at(0, 0, 500) });
+  expect(view('ghost')).toMatchObject({ blocked: false, location: at(1) });
+
+  step(0.5);
+  expect(view('late')).toMatchObject({ blocked: false });
+});

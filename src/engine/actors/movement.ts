@@ -13,6 +13,8 @@ import { Space, type Hit } from './space.js';
 
 /** A smaller difference of place or velocity is no news. */
 const ROUNDING = 1e-9;
+/** A mover in an ordinary crowd touches fewer, and so costs nothing more. */
+const CONTACTS_PER_WORK = 8;
 
 export const slideFields = {
   slides: z
@@ -35,7 +37,7 @@ export function addSpaceLayers<Lower extends ActorLayers>(lower: Lower): Lower &
 
 /** Moves each actor by its velocity, oldest first. Only a change of course is announced, since a client can work out the rest. */
 function movementOf(layers: SpaceLayers): Ticker {
-  const { kernel, actors, space } = layers;
+  const { kernel, actors, colliders, space } = layers;
   const blocked = new ActorPart<true>(kernel, actors, 'blocked', z.literal(true), () => true);
   const sliding = new ActorPart<Vector>(kernel, actors, 'slide', vectorSchema, () => ZERO_VECTOR);
   const release = (actor: Actor): void => {
@@ -58,33 +60,42 @@ function movementOf(layers: SpaceLayers): Ticker {
     const isAsTold = canSlide
       ? isNear(slide ?? ZERO_VECTOR, told) && isNear(actor.location, travel(from, told, seconds))
       : hit.distance === 0;
-    if (blocked.get(actor) && isAsTold) return;
+    if (!blocked.get(actor) || !isAsTold) announceBlock(actor, hit.actor, slide);
+  }
+
+  function announceBlock(actor: Actor, by: Actor, slide?: Vector): void {
     blocked.set(actor, true);
     if (slide) sliding.set(actor, slide);
     else sliding.clear(actor);
-    actors.emit('actor.blocked', actor, {
-      by: hit.actor.id,
-      location: actor.location,
-      ...(slide && { slide }),
-    });
+    actors.emit('actor.blocked', actor, { by: by.id, location: actor.location, ...(slide && { slide }) });
+  }
+
+  function move(actor: Actor, seconds: number): void {
+    if (!space.advanceIfClear(actor, seconds)) {
+      const hit = findBlocker(layers, actor, actor.velocity, seconds);
+      if (hit) return block(actor, hit, seconds);
+      advance(layers, actor, actor.velocity, seconds);
+    }
+    if (!blocked.get(actor)) return;
+    release(actor);
+    actors.emit('actor.unblocked', actor, { location: actor.location });
   }
 
   return {
     name: 'movement',
     load: () => actors.movingCount,
     tick(seconds) {
+      // In a pile each mover meets all the others. Once that has spent the budget, the rest wait a tick.
+      let spender: Actor | undefined;
       for (const actor of actors.moving) {
-        if (!space.advanceIfClear(actor, seconds)) {
-          const hit = findBlocker(layers, actor, actor.velocity, seconds);
-          if (hit) {
-            block(actor, hit, seconds);
-            continue;
-          }
-          advance(layers, actor, actor.velocity, seconds);
+        if (spender && colliders.of(actor)) {
+          if (!blocked.get(actor) || sliding.get(actor)) announceBlock(actor, spender);
+          continue;
         }
-        if (!blocked.get(actor)) continue;
-        release(actor);
-        actors.emit('actor.unblocked', actor, { location: actor.location });
+        const before = space.pressedCount;
+        move(actor, seconds);
+        const work = Math.floor((space.pressedCount - before) / CONTACTS_PER_WORK);
+        if (work > 0 && !kernel.work.spend('collisions', work)) spender = actor;
       }
     },
   };

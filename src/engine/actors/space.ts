@@ -49,6 +49,8 @@ function sortById(actors: Actor[]): Actor[] {
 
 /** Finds actors by where they are. Results are sorted, so the index never shows in them. */
 export class Space {
+  /** How often a trace has started against something that blocks it. Unlike the candidates, the grid cannot change this. */
+  pressedCount = 0;
   /** Made by the first query, so that a world which never asks pays nothing. */
   #grid: Grid<Actor> | undefined;
   /** By slot. */
@@ -115,6 +117,7 @@ export class Space {
       if (response === 'Ignore' || (response === 'Overlap' && !isMulti) || skips(actor)) return;
       // Always over the whole length, so that a result never depends on what was found before it.
       const contact = sweep(body, direction, length, movedTo(hull.body, grid.centerOf(slot)));
+      if (contact?.distance === 0 && response === 'Block') this.pressedCount += 1;
       if (!contact || forgives?.(contact)) return;
       const { distance, point, normal, isPenetrating } = contact;
       const hit = { distance, point, normal, isPenetrating, actor, isBlocking: response === 'Block' };
