@@ -162,3 +162,26 @@ export const WORLDS: Group = {
     },
   },
 };
+
+/** An effect that ticks each millisecond. */
+async function stepHumming(server: TestServer, ticks: number) {
+  const world = await fresh(server);
+  await world.spawn('me');
+  expect(await refusalsOf(world, [{ type: 'applyEffect', actor: 'me', effect: 'Hum' }])).toEqual([]);
+  return world.post('/step', { seconds: ticks / 1000 });
+}
+
+/** Apart from the others, since it needs a high `--max-step-work`. */
+export const STEPS: Group = {
+  files: gameFiles({
+    actorClasses: { Hero: { extends: 'Character', abilitySystem: {} } },
+    effects: { Hum: { duration: 'Infinite', period: 0.001 } },
+  }),
+  cases: {
+    maxOversizedStepWork: {
+      limit: 1000,
+      within: (server, limit) => taken(stepHumming(server, 5 * limit)),
+      refused: (server) => detailOf(stepHumming(server, 1e9), 'step_limit'),
+    },
+  },
+};

@@ -23,6 +23,7 @@ export class EffectTimers {
     phase: -1,
     fire: (pulse) => this.#onTick(pulse),
     peek: (pulse) => ('active' in pulse ? peekAt(pulse) : 0),
+    periodOf: (pulse) => ('active' in pulse ? pulse.active : pulse).periodUs,
   };
   readonly #expiry: TimerKind<ActiveEffect>;
 

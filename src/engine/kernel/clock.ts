@@ -1,3 +1,4 @@
+import { foresee, type Foresight } from './foresight.js';
 import type { Header } from './header.js';
 import { InvalidRecords } from './records.js';
 import { MICROSECONDS_PER_SECOND } from './time.js';
@@ -53,6 +54,10 @@ export class Clock {
 
   cancel(deadline: Deadline | null | undefined): void {
     this.#timers.remove(deadline);
+  }
+
+  foresee(targetUs: number): Foresight {
+    return foresee(this.#timers, targetUs);
   }
 
   addTicker(ticker: Ticker): void {

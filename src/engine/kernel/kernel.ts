@@ -22,6 +22,8 @@ export interface WorldLimits {
   readonly maxCommandWork: number;
   /** Timers, their consequences, and things touched by ticks, in one step. */
   readonly maxStepWork: number;
+  /** Work in a step whose repeating timers alone would take it past `maxStepWork`. Without it, nothing is foreseen. */
+  readonly maxOversizedStepWork?: number;
   /** Component requests, and again extension handlers, past which a command may add no more. */
   readonly maxRegistrations: number;
   readonly maxTargetingHandles: number;

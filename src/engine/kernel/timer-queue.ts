@@ -13,6 +13,8 @@ export interface TimerKind<Owner> {
   fire(owner: Owner): void;
   /** Reads what `fire` will, changes nothing, and gives any sum of it. See `fetchAhead`. */
   peek?(owner: Owner): number;
+  /** In microseconds, for a timer that sets itself again. */
+  periodOf?(owner: Owner): number | null | undefined;
 }
 
 interface Lane {
@@ -80,6 +82,12 @@ export class TimerQueue {
 
   get next(): Timer | undefined {
     return this.#heap[0];
+  }
+
+  /** In no set order. */
+  *[Symbol.iterator](): Iterator<Timer> {
+    for (const first of this.#heap)
+      for (let timer: Timer | undefined = first; timer; timer = timer.behind) yield timer;
   }
 
   /** Whether `add` has had this serial. */

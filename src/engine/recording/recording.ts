@@ -30,6 +30,7 @@ const stepFields = {
 export const worldLimitsSchema = z.object({
   maxCommandWork: z.int().min(1),
   maxStepWork: z.int().min(1),
+  maxOversizedStepWork: z.int().min(1).exactOptional(),
   maxRegistrations: z.int().min(1).exactOptional(),
   maxTargetingHandles: z.int().min(1).exactOptional(),
   maxTargetingWork: z.int().min(1).exactOptional(),

@@ -148,7 +148,8 @@ class Replayer {
 
   #load({ snapshot, limits }: Extract<RecordedStep, { kind: 'load' }>): void {
     const host: WorldHost = {
-      limits: { ...DEFAULT_WORLD_LIMITS, ...limits },
+      // A world that was recorded without that limit ran each step to the end of its budget.
+      limits: { ...DEFAULT_WORLD_LIMITS, maxOversizedStepWork: Infinity, ...limits },
       onEvent: (event) => this.#witness.seeEvent(event),
       vetoActor: (count) =>
         count >= (this.#actorLimit?.count ?? Infinity) ? this.#actorLimit?.detail : undefined,

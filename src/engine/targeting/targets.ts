@@ -45,6 +45,7 @@ export class Targets {
     name: 'target tracker',
     phase: 0,
     fire: (actor) => this.#onInterval(actor),
+    periodOf: (actor) => this.#aims.get(actor)?.tracker?.intervalUs,
   };
 
   constructor(

@@ -5,6 +5,8 @@ import { LONGEST_SECONDS, toMicroseconds, toSeconds } from '../kernel/time.js';
 import type { WorldLayers } from './layers.js';
 
 const WORK_BETWEEN_BREATHS = 256;
+/** A tick may end its own effect, as poison does by killing. Timers that have each fired this often are taken to go on. */
+const WORK_TO_TRUST_A_TIMER = 1000;
 
 export const step = defineCommand({
   type: 'step',
@@ -24,13 +26,22 @@ export const step = defineCommand({
         time: toSeconds(clock.nowUs),
       });
 
-    let [spent, lastBreath] = [0, 0];
+    const { maxStepWork, maxOversizedStepWork = Infinity } = host.limits;
+    const rule = `one step may do ${maxStepWork} units of work (--max-step-work)`;
+
+    let [spent, lastBreath, nextLook] = [0, 0, maxOversizedStepWork];
     for (let work; (work = clock.advanceOnce(targetUs)) > 0;) {
       spent += work;
-      if (spent > host.limits.maxStepWork && clock.nextDueUs <= targetUs) {
-        return stop(
-          `one step may do ${host.limits.maxStepWork} units of work (--max-step-work). Step again to go on.`,
-        );
+      if (spent > maxStepWork && clock.nextDueUs <= targetUs) return stop(`${rule}. Step again to go on.`);
+      if (spent > nextLook) {
+        // A look reads every timer, so they grow rarer.
+        nextLook = 2 * spent;
+        const { repeating, firings } = clock.foresee(targetUs);
+        if (spent >= repeating * WORK_TO_TRUST_A_TIMER && firings > maxStepWork) {
+          return stop(
+            `${rule}, and its repeating timers would need ${firings} more, so it ended early (--max-oversized-step-work). Go on in shorter steps.`,
+          );
+        }
       }
       if (spent - lastBreath < WORK_BETWEEN_BREATHS) continue;
       lastBreath = spent;

@@ -48,6 +48,10 @@ export const LIMITS = {
     byDefault: DEFAULT_WORLD_LIMITS.maxStepWork,
     meaning: 'timers and things ticked in one step',
   },
+  maxOversizedStepWork: {
+    byDefault: DEFAULT_WORLD_LIMITS.maxOversizedStepWork,
+    meaning: 'work in a step that is foreseen to pass --max-step-work',
+  },
   maxRegistrations: {
     byDefault: DEFAULT_WORLD_LIMITS.maxRegistrations,
     meaning: 'component requests, and extension handlers, in one world',
