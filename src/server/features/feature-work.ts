@@ -4,6 +4,7 @@ import type { BoundAction } from '../../engine/features/hooks.js';
 import type { WorkingState } from '../../engine/features/transitions.js';
 import type { Failure } from '../../engine/kernel/result.js';
 import { PolicyStore } from '../policies/policy-store.js';
+import { Convoy } from './convoy.js';
 import { FeatureCatalog } from './feature-catalog.js';
 import { Hooks } from './hooks.js';
 import { Pausers } from './pausers.js';
@@ -27,6 +28,7 @@ interface LoadedActions {
 export class FeatureWork {
   readonly #registered = new Map<string, readonly BoundAction[]>();
   readonly #loaded = new Map<string, LoadedActions>();
+  readonly #registrations = new Convoy();
   #bundleWork: BundleWork | undefined;
 
   readonly #steps: Record<WorkingState, (feature: string) => Outcome> = {
@@ -73,7 +75,9 @@ export class FeatureWork {
   }
 
   async #register(feature: string): Outcome {
-    const registered = await this.library.register(feature, this.policies.current.policy);
+    const registered = await this.#registrations.join(
+      this.library.register(feature, this.policies.current.policy),
+    );
     if (!registered.ok) return registered.error;
     await this.hooks.announce('registering', feature);
     const actions = this.library.actionsOf(feature);

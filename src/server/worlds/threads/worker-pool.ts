@@ -37,6 +37,8 @@ interface Slot {
   readonly tenants: Map<number, Tenant>;
   readonly flushedAll: Emitter;
   appliedRevision: number;
+  /** The last revision that a request has waited for. */
+  awaitedRevision: number;
 }
 
 /** The worker threads. Each starts when a world first needs it, and is kept told of content and features. */
@@ -64,7 +66,7 @@ export class WorkerPool {
       const sent = Array.from(this.#slots, ([index, slot]) => ({
         index,
         slot,
-        revision: slot.feed.revision,
+        revision: (slot.awaitedRevision = slot.feed.revision),
       }));
       return () =>
         sent.every(
@@ -127,6 +129,7 @@ export class WorkerPool {
       tenants: new Map(),
       flushedAll: new Emitter(),
       appliedRevision: 0,
+      awaitedRevision: 0,
     };
     this.#slots.set(index, slot);
     this.#tellWorkers();
@@ -139,8 +142,10 @@ export class WorkerPool {
       this.log.pino.error({ cause: message.message }, "a project's code failed on a worker thread");
     else if (message.op === 'flushedAll') slot.flushedAll.emit();
     else {
+      const isAwaited = slot.appliedRevision < slot.awaitedRevision;
       slot.appliedRevision = message.revision;
-      this.runner.progressed.emit();
+      // Progress sends the next update, so reporting each answer would send one for every feature that registers.
+      if (isAwaited) this.runner.progressed.emit();
     }
   }
 
