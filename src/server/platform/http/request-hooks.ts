@@ -1,5 +1,7 @@
+import type { IncomingHttpHeaders } from 'node:http';
 import { Injectable } from '@nestjs/common';
 import type { FastifyInstance, FastifyReply } from 'fastify';
+import type { Refusal } from '../../../engine/kernel/result.js';
 import { Access } from '../auth/access.js';
 import { STOPPING } from '../errors.js';
 import { Lifetime } from '../lifetime.js';
@@ -8,6 +10,9 @@ import { Metrics } from '../operations/metrics.js';
 import type { AdmittedRequest } from './decorators.js';
 import { sendProblem } from './problem.filter.js';
 import { Waits } from './waits.js';
+
+/** It costs no more to keep than its headers may, so its key is looked up only once, by the guard. */
+const SMALL_BODY_BYTES = 16 * 1024;
 
 /** What happens around every request, whether or not it has a route. */
 @Injectable()
@@ -29,6 +34,12 @@ export class RequestHooks {
       else if (this.lifetime.isStopping) sendProblem(reply, STOPPING);
       else done();
     });
+    // Later than `onRequest`, so that a refusal has its CORS headers.
+    fastify.addHook('preParsing', (request, reply, _payload, done) => {
+      const refusal = this.#refuseBody(request.headers);
+      if (refusal) sendProblem(reply, refusal);
+      else done();
+    });
     fastify.addHook('onSend', (_request, reply, _payload, done) => {
       this.waits.leave(reply);
       done();
@@ -39,6 +50,18 @@ export class RequestHooks {
       if (this.lifetime.isStopping) request.socket.end();
       done();
     });
+  }
+
+  /** Keeps a stranger's body out of memory. No route that needs no key takes one. */
+  #refuseBody(headers: IncomingHttpHeaders): Refusal | undefined {
+    const bytes = Number(headers['content-length'] ?? 0);
+    if (bytes <= SMALL_BODY_BYTES && headers['transfer-encoding'] === undefined) return undefined;
+    try {
+      if (this.access.authenticate(headers).player) this.access.limitPlayerBody(bytes);
+      return undefined;
+    } catch (error) {
+      return this.log.explain(error);
+    }
   }
 
   /** The route's pattern is recorded and never the URL, which may hold anything. */
