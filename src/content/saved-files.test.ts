@@ -97,6 +97,7 @@ it.each<[string, RegExp, Edit]>([
     JSON_FILES,
     (text) => `// mine\n${text.replaceAll(/(["\d}\]e])(\n *[}\]])/g, '$1, /* so */$2')}`,
   ],
+  ['a Markdown fence around them', ALL, (text) => `\`\`\`text\n${text.trimEnd()}\n\`\`\`\n`],
   ['no-break spaces from a web page', /\.yaml$/, (text) => text.replaceAll(' ', '\u00A0')],
   ['padded names', /s\.json$|Loot\.json$/, (text) => text.replace('"Name": "', '"Name": " ')],
   ['tabs and padding', CSV, cells('\t', (cell) => ` ${cell} `)],
@@ -133,6 +134,19 @@ it("skips a spreadsheet's row of totals, and says so", async () => {
   expect(problems).toEqual(Array(3).fill(expect.stringMatching(/^warning .*\.csv:[34]: .*"Total".*skipped/)));
 });
 
+it('reports a bad cell once, and not again at each use of the names in its table', async () => {
+  const { problems } = await read({
+    'Content/A.gameplay.json': json({
+      curveTables: { Damage: { file: 'Curves.csv' } },
+      attributeSets: { Vitals: { initialValues: 'Stats.csv', attributes: { Health: {} } } },
+      effects: { Hit: { modifiers: [{ attribute: 'Health', magnitude: { curve: 'Damage.Fire' } }] } },
+    }),
+    'Content/Curves.csv': 'Name,1,2\nFire,1,n/a',
+    'Content/Stats.csv': 'Name,BaseValue\nHealth,n/a',
+  });
+  expect(problems).toEqual([expect.stringMatching(/Curves\.csv:2/), expect.stringMatching(/Stats\.csv:2/)]);
+});
+
 describe('what cannot be told', () => {
   it.each<[string, string, RegExp]>([
     ['Curves.csv', 'Title\nName,1,n/a\nUp,40,80', /^error .*:2: .*heading "n\/a" is not a number/],
@@ -148,6 +162,29 @@ describe('what cannot be told', () => {
     ['Loot.csv', '', /^error .*:1: .*No row has/],
     ['Tags.csv', 'Tag\n“Cold”', /^warning .*:2: .*Cold/],
     ['A.gameplay.yaml', 'tags:\n\t- A', /^error .*:2: .*Tabs are not allowed/],
+    ['A.gameplay.yaml', 'tags:\n  - name: A\n    comment:', /^error .*:3: .*has no value/],
+    [
+      'A.gameplay.yaml',
+      'effects:\n  A:\n    duration: 2,5',
+      /^error .*:3: .*"2,5" is text.*a point for decimals/,
+    ],
+    ['A.gameplay.yaml', 'effects:\n  A: { duration: "2.5" }', /^error .*:2: .*"2.5" is text.*no quotes/],
+    [
+      'A.gameplay.yaml',
+      'effects:\n  A: { duration: 2,5 }',
+      /^error .*:2: .*comma before "5" splits a number/,
+    ],
+    [
+      'A.gameplay.yaml',
+      'curveTables:\n  A: { rows: { B: { 1: 1,500.5 } } }',
+      /^error .*:2: .*splits a number/,
+    ],
+    ['A.gameplay.yaml', 'curveTables:\n  A: { rows: { B: { 1: 1,2: 3 } } }\ntags: 1', /^error .*:3: /],
+    [
+      'DefaultGame.ini',
+      '[/Script/GameFeatures.GameFeaturesSubsystemSettings]\n+DisabledPlugins=Downloadable\n+DisabledPlugins=Wintr',
+      /^warning .*:3: .*no plugin "Wintr". Did you mean "Winter"/,
+    ],
     ['B.gameplay.json', '{\n“tags”: []\n}', /^error .*:2: .*not valid JSON.*“tags”/],
   ])('in %s, %j, is named with its line', async (name, text, message) => {
     const { problems } = await readEdited(new RegExp(`/${name}$`), () => text);

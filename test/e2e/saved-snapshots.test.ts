@@ -26,6 +26,17 @@ it.each<[string, (text: string) => Buffer]>([
   expect(await new Program(['replay', file]).exited).toBe(0);
 });
 
+it('replays a recording that was given a comment and a trailing comma', async () => {
+  const world = await createWorld(server, 'edited', { record: true });
+  await world.batch(spawns(2));
+  const file = join(server.folder, 'edited.json');
+  writeFileSync(
+    file,
+    `// The second spawn is the odd one.\n${JSON.stringify(await world.read('/recording')).slice(0, -1)},}`,
+  );
+  expect(await new Program(['replay', file]).exited).toBe(0);
+});
+
 it('says how to restore a snapshot that is over the limit for a body, and that works', async () => {
   const world = await createWorld(server, 'large');
   await world.batch(spawns(500));

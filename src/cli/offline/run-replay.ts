@@ -1,10 +1,11 @@
 import { formatDiagnostic } from '../../content/diagnostics.js';
+import { parseJson } from '../../content/formats/json.js';
 import { DEFAULT_CONTENT_LIMITS } from '../../content/limits.js';
 import type { ContentLimits, Diagnostic } from '../../content/types.js';
 import { errorOf } from '../../engine/kernel/findings.js';
 import { parseValue } from '../../engine/kernel/issues.js';
 import { isPlainObject } from '../../engine/kernel/plain-data.js';
-import { describeThrown, type Result } from '../../engine/kernel/result.js';
+import { describeThrown, succeed, type Result } from '../../engine/kernel/result.js';
 import { formatPath } from '../../engine/kernel/schemas.js';
 import { RECORDING_FORMAT, recordingSchema, type Recording } from '../../engine/recording/recording.js';
 import { replay, type Divergence, type ReplayReport } from '../../engine/recording/replay.js';
@@ -54,12 +55,9 @@ function readRecording(file: string): Result<Recording, Diagnostic[]> {
   if (!text.ok && text.error.code === 'file_too_large')
     return { ok: false, error: [problem(`A recording of over ${MOST_FILE_BYTES} bytes cannot be read.`)] };
   if (!text.ok) return { ok: false, error: [text.error] };
-  let value: unknown;
-  try {
-    value = JSON.parse(text.value);
-  } catch (thrown) {
-    return { ok: false, error: [problem(`This is not whole JSON (${describeThrown(thrown)}). ${CURE}`)] };
-  }
+  const json = readJson(text.value);
+  if (!json.ok) return { ok: false, error: [problem(`This is not whole JSON (${json.error}). ${CURE}`)] };
+  const { value } = json;
   if (!isPlainObject(value) || value.format !== RECORDING_FORMAT) {
     // `curl` saves a refusal as readily as a recording.
     const refusal = isPlainObject(value) && typeof value.detail === 'string' ? value.detail : undefined;
@@ -72,6 +70,18 @@ function readRecording(file: string): Result<Recording, Diagnostic[]> {
   if (!parsed.ok)
     return { ok: false, error: parsed.error.map(({ path, message }) => problem(message, formatPath(path))) };
   return parsed;
+}
+
+/** The reader that forgives comments and trailing commas is too slow and hungry to be given a large file. */
+function readJson(text: string): Result<unknown, string> {
+  try {
+    return succeed(JSON.parse(text));
+  } catch (thrown) {
+    const limits = DEFAULT_CONTENT_LIMITS;
+    const edited = text.length <= limits.maxFileBytes ? parseJson(text, limits) : undefined;
+    if (edited?.ok && edited.value.value !== null) return succeed(edited.value.value);
+    return { ok: false, error: describeThrown(thrown) };
+  }
 }
 
 function formatReport(report: ReplayReport): string {

@@ -12,7 +12,7 @@ import { bounded, type Report } from '../diagnostics.js';
 import type { ProjectFolder } from '../files/project-folder.js';
 import type { Diagnostic, FeaturePlugin } from '../types.js';
 import { findPlugins, type FoundPlugin } from './find-plugins.js';
-import { readProjectSettings, type ProjectSettings } from './project-settings.js';
+import { readProjectSettings, warnOfNearMisses, type ProjectSettings } from './project-settings.js';
 import {
   failDuplicate,
   failLoops,
@@ -50,6 +50,11 @@ export async function discover(
   // One folder that cannot be read must not take the other features with it.
   const found = findPlugins(project, settings.pluginRoots, (each) =>
     report({ ...each, severity: 'warning' }),
+  );
+  warnOfNearMisses(
+    settings,
+    found.map(({ name }) => name),
+    report,
   );
   const namesakes = groupFeatures(
     found.filter(({ name, isFeature }) => isFeature && (keep?.has(name) ?? true)),

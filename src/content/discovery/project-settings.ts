@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { quote, warningOf } from '../../engine/kernel/findings.js';
 import { NameMap } from '../../engine/kernel/name-map.js';
-import { foldName } from '../../engine/kernel/names.js';
+import { didYouMean, foldName } from '../../engine/kernel/names.js';
 import type { Report } from '../diagnostics.js';
 import { findInAnyCase, resolveWritten } from '../files/named-path.js';
 import {
@@ -11,7 +11,7 @@ import {
   type Entry,
   type ProjectFolder,
 } from '../files/project-folder.js';
-import { listOf, parseIni, unquote } from '../formats/ini.js';
+import { listOf, parseIni, unquote, type IniLine } from '../formats/ini.js';
 import type { SubsystemSettings } from '../types.js';
 import { DescriptorFields } from './descriptor-fields.js';
 
@@ -20,8 +20,14 @@ export interface ProjectSettings {
   /** What `EnabledPlugins` and the `.uproject` say of a plugin, where they say anything. */
   readonly enabled: NameMap<boolean>;
   readonly pluginRoots: readonly string[];
+  /** The lines of `DefaultGame.ini` that name a plugin. */
+  readonly pluginLines: readonly SettingLine[];
 }
 
+type SettingLine = IniLine & { readonly file: string };
+
+// A suggestion scans every name.
+const MOST_NAMES_TO_MATCH = 50;
 const SUBSYSTEM_SECTION = foldName('/Script/GameFeatures.GameFeaturesSubsystemSettings');
 
 /** Reads the `.uproject` and `DefaultGame.ini`, given the entries of the project's folder. */
@@ -31,7 +37,8 @@ export function readProjectSettings(
   report: Report,
 ): ProjectSettings {
   const fields = readProjectFile(project, entries, report);
-  const subsystem = readSubsystemSettings(project, entries, report);
+  const lines = readSubsystemLines(project, entries, report);
+  const subsystem = subsystemSettingsOf(lines);
   const enabled = new NameMap<boolean>();
   for (const [name, entry] of fields?.plugins() ?? []) {
     const flag = entry.flag('Enabled');
@@ -48,7 +55,28 @@ export function readProjectSettings(
   });
   // A watcher needs to know where `Plugins` would be, even before there is one.
   const roots = [...(own.length > 0 ? own : [resolveWritten(project.root, 'Plugins')]), ...additional];
-  return { subsystem, enabled, pluginRoots: [...new Set(roots)] };
+  const pluginLines = ['EnabledPlugins', 'DisabledPlugins'].flatMap((key) => listOf(lines, key, unquote));
+  return { subsystem, enabled, pluginRoots: [...new Set(roots)], pluginLines };
+}
+
+/** A mistyped `DisabledPlugins` would leave its feature running. Any other unknown name may be a bundle's. */
+export function warnOfNearMisses(
+  { pluginLines }: ProjectSettings,
+  plugins: readonly string[],
+  report: Report,
+): void {
+  const known = new Set(plugins.map(foldName));
+  const unknown = pluginLines.filter(({ value }) => unquote(value) && !known.has(foldName(unquote(value))));
+  for (const { value, file, line } of unknown.slice(0, MOST_NAMES_TO_MATCH)) {
+    const name = unquote(value);
+    const hint = didYouMean(name, plugins);
+    if (hint)
+      report({
+        ...warningOf('unknown_reference', `The project has no plugin ${quote(name)}.${hint}`),
+        file,
+        line,
+      });
+  }
 }
 
 function readProjectFile(
@@ -69,18 +97,22 @@ function readProjectFile(
   return DescriptorFields.read(project, chosen.path, report);
 }
 
-function readSubsystemSettings(
+function readSubsystemLines(
   project: ProjectFolder,
   entries: readonly Entry[],
   report: Report,
-): SubsystemSettings {
-  const lines = filesMatching(project.listInside(entries, 'Config', report), /^DefaultGame\.ini$/i)
+): SettingLine[] {
+  return filesMatching(project.listInside(entries, 'Config', report), /^DefaultGame\.ini$/i)
     .flatMap(({ path }) => {
+      const file = project.nameOf(path);
       const text = project.readText(path);
       if (!text.ok) report(text.error);
-      return text.ok ? parseIni(text.value) : [];
+      return text.ok ? parseIni(text.value).map((line) => ({ ...line, file })) : [];
     })
     .filter(({ section }) => foldName(section) === SUBSYSTEM_SECTION);
+}
+
+function subsystemSettingsOf(lines: readonly IniLine[]): SubsystemSettings {
   const names = (key: string): string[] => [
     ...new Set(listOf(lines, key, unquote).flatMap(({ value }) => unquote(value) || [])),
   ];

@@ -62,7 +62,7 @@ export class ProjectFolder {
       // Reading a pipe or a device might never end.
       if (!stats.isFile()) throw new Error('it is not a file');
       const { maxFileBytes } = this.limits;
-      if (stats.size <= maxFileBytes) return succeed(decodeText(readFileSync(path)));
+      if (stats.size <= maxFileBytes) return succeed(withoutFence(decodeText(readFileSync(path))));
       const message = `The file has ${stats.size} bytes, over the limit of ${describeSize(maxFileBytes)} for a project file (--max-file-bytes).`;
       return { ok: false, error: { ...errorOf('file_too_large', message), file: this.nameOf(path) } };
     } catch (thrown) {
@@ -105,6 +105,14 @@ export function isFolder(path: string): boolean {
 export function isInside(folder: string, path: string): boolean {
   const way = relative(folder, path);
   return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+}
+
+/** Text that was copied from Markdown with its code fence. The lines keep their numbers. */
+function withoutFence(text: string): string {
+  const opening = /^```[\w+]* *(?=\n)/.exec(text)?.[0];
+  if (opening === undefined) return text;
+  const rest = text.slice(opening.length).trimEnd();
+  return rest.endsWith('\n```') ? rest.slice(0, -3) : text;
 }
 
 function toEntry(folder: string, dirent: Dirent): Entry {

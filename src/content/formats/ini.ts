@@ -43,12 +43,12 @@ export function parseIni(text: string): IniLine[] {
 }
 
 /** The lines of `key` that are left once removals and clears are applied. `identify` says what `-` matches. */
-export function listOf(
-  lines: readonly IniLine[],
+export function listOf<Line extends IniLine>(
+  lines: readonly Line[],
   key: string,
   identify: (value: string) => string,
-): IniLine[] {
-  const kept = new Map<string, IniLine[]>();
+): Line[] {
+  const kept = new Map<string, Line[]>();
   for (const line of lines) {
     if (foldName(line.key) !== foldName(key)) continue;
     const identity = foldName(identify(line.value));

@@ -14,7 +14,7 @@ export function parseYaml(written: string, limits: ContentLimits): DocumentResul
   const text = written.replaceAll(LINE_START, (start) => start.replaceAll('\u00A0', ' '));
   const builder = new DocumentBuilder(limits.maxJsonDepth, 'refuse');
   const lineCounter = new LineCounter();
-  const converter = new Converter(builder, lineCounter, limits.maxYamlAliases);
+  const converter = new Converter(text, builder, lineCounter, limits.maxYamlAliases);
   return builder.build(() => {
     // The library's own check for repeated keys is quadratic, so the builder does it.
     const composer = new Composer({
@@ -61,6 +61,7 @@ class Converter {
   #aliasedValues = 0;
 
   constructor(
+    private readonly text: string,
     private readonly builder: DocumentBuilder,
     private readonly lineCounter: LineCounter,
     private readonly maxAliasedValues: number,
@@ -97,6 +98,7 @@ class Converter {
       const key = String(this.convert(pair.key, depth + 1));
       const value = this.convert(pair.value, depth + 1);
       const line = this.lineOf(pair.key);
+      if (pair.value === null) this.#checkForSplitNumber(pair.key, line);
       if (key === '<<') for (const source of isList(value) ? value : [value]) merges.push([source, line]);
       else this.builder.put(map, key, value, line);
     }
@@ -107,6 +109,14 @@ class Converter {
       }
     }
     return map;
+  }
+
+  /** In `{ a: 2,5 }` the comma ends the entry, and the 5 is a key with no value. */
+  #checkForSplitNumber(key: unknown, line: number): void {
+    const [start = 0, end = 0] = (isScalar(key) && key.range) || [];
+    if (start < 2 || !/^\d,\d[\d.]*$/.test(this.text.slice(start - 2, end))) return;
+    const message = `The comma before ${quote(this.text.slice(start, end))} splits a number. Write a point for decimals, and nothing between the thousands.`;
+    this.builder.report('invalid_value', message, line);
   }
 
   #expand(alias: Alias, depth: number): unknown {

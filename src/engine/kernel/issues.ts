@@ -10,6 +10,7 @@ export interface Issue {
 }
 
 const NEAR_MISS = 'Did you mean';
+const NUMBER_AS_TEXT = /^[-+]?\d[\d.,_ \u00A0]{0,30}$/;
 const MOST_UNKNOWN_FIELDS_NAMED = 20;
 const MOST_ERRORS_LISTED = 50;
 const MOST_ERRORS_IN_DETAIL = 3;
@@ -48,10 +49,7 @@ export function refuseInvalid(issues: readonly Issue[]): Refused {
 }
 
 function wordIssue(issue: z.core.$ZodRawIssue): string | undefined {
-  if (issue.code === 'invalid_type' && issue.input === undefined) return 'This field is required.';
-  if (issue.code === 'invalid_type' && issue.expected === 'number' && typeof issue.input === 'number') {
-    return 'Expected a finite number.';
-  }
+  if (issue.code === 'invalid_type') return wordWrongType(issue.expected, issue.input);
   if (issue.code !== 'unrecognized_keys') return undefined;
   // Only here is the object's schema at hand. `toIssues` takes the lines apart again.
   const known = issue.inst instanceof z.ZodObject ? Object.keys(issue.inst.shape) : [];
@@ -59,6 +57,16 @@ function wordIssue(issue: z.core.$ZodRawIssue): string | undefined {
     .slice(0, MOST_UNKNOWN_FIELDS_NAMED)
     .map((key) => `Unknown field ${JSON.stringify(key.slice(0, 100))}.${didYouMean(key, known)}`)
     .join('\n');
+}
+
+function wordWrongType(expected: string, input: unknown): string | undefined {
+  if (input === undefined) return 'This field is required.';
+  if (input === null) return 'This has no value. Give it one, or remove it.';
+  if (expected !== 'number') return undefined;
+  if (typeof input === 'number') return 'Expected a finite number.';
+  return typeof input === 'string' && NUMBER_AS_TEXT.test(input)
+    ? `Expected a number, and "${input}" is text. Write it with no quotes, a point for decimals, and nothing between the thousands.`
+    : undefined;
 }
 
 function toIssues(issue: z.core.$ZodIssue): Issue[] {

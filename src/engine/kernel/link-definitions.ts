@@ -84,7 +84,8 @@ function declarationsOf(source: ParsedDefinition, surroundings: LinkSurroundings
     readTable: (path, format) => surroundings.readTable(file, path, format),
   };
   const draft = link(parsed.value, [], draftScope);
-  if (draft.findings.some(isError)) return own;
+  // One bad cell must not make an error of every use of the other names.
+  if (draft.value === undefined) return own;
   return [
     ...own,
     ...section.declares(draft.value, String(key)).map((declared) => ({ file, ...declared, owner })),
