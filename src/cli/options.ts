@@ -28,11 +28,16 @@ export function wholeNumber(least: number, most: number): (text: string) => numb
 
 export function limitOption(limit: LimitName): Option {
   const { byDefault, meaning } = LIMITS[limit];
-  const parse = wholeNumber(1, limit.endsWith('Seconds') ? LONGEST_SECONDS : LARGEST_LIMIT);
   return setting(`${flagOf(limit)} <n>`, meaning)
     .default(byDefault)
-    .argParser(parse)
+    .argParser(wholeNumber(1, ceilingOf(limit)))
     .helpGroup('Limits:');
+}
+
+function ceilingOf(limit: LimitName): number {
+  // The API's schemas and the stored records have this bound too.
+  if (limit === 'maxCoordinate') return LIMITS.maxCoordinate.byDefault;
+  return limit.endsWith('Seconds') ? LONGEST_SECONDS : LARGEST_LIMIT;
 }
 
 /** For a command that reads a project with no server. */

@@ -68,6 +68,10 @@ async function stepTicks(server: TestServer, ticks: number) {
   return world.post('/step', { seconds: ticks });
 }
 
+async function spawnAt(server: TestServer, x: number) {
+  return (await fresh(server)).post('/actors', { class: 'Hero', location: { x } });
+}
+
 async function recordingAfter(server: TestServer, actors: number): Promise<Json> {
   const world = await fresh(server, { record: true });
   await refusalsOf(world, spawns(actors));
@@ -128,6 +132,11 @@ export const WORLDS: Group = {
       limit: 1000,
       within: (server, limit) => taken(stepTicks(server, limit / 2)),
       refused: (server) => detailOf(stepTicks(server, 1e9), 'step_limit'),
+    },
+    maxCoordinate: {
+      limit: 5000,
+      within: (server, limit) => taken(spawnAt(server, limit)),
+      refused: (server) => detailOf(spawnAt(server, 1e8), 'invalid_request'),
     },
     maxRecordingBytes: {
       limit: 20_000,

@@ -8,4 +8,5 @@ export const DEFAULT_WORLD_LIMITS: Required<WorldLimits> = {
   maxRegistrations: 10_000,
   maxTargetingHandles: 10_000,
   maxTargetingWork: 2000,
+  maxCoordinate: 1e9,
 };

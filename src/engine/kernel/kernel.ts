@@ -29,6 +29,8 @@ export interface WorldLimits {
   readonly maxTargetingHandles: number;
   /** Work on queued targeting requests in one tick. */
   readonly maxTargetingWork: number;
+  /** In centimetres, for the places that commands name. It can only narrow the world's own extent. */
+  readonly maxCoordinate?: number;
 }
 
 /** What a world needs from whoever runs it. */

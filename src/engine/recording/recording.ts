@@ -34,6 +34,7 @@ export const worldLimitsSchema = z.object({
   maxRegistrations: z.int().min(1).exactOptional(),
   maxTargetingHandles: z.int().min(1).exactOptional(),
   maxTargetingWork: z.int().min(1).exactOptional(),
+  maxCoordinate: z.int().min(1).exactOptional(),
 });
 
 const pausedAfter = z

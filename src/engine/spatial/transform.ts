@@ -3,7 +3,7 @@ import * as z from 'zod';
 /** In centimetres. */
 export const WORLD_EXTENT = 1e9;
 
-const OUT_OF_RANGE = 'Coordinates must be within ±1e9 cm.';
+const OUT_OF_RANGE = 'Coordinates must be within ±1e9 cm, the highest --max-coordinate.';
 const coordinateSchema = z
   .number()
   .min(-WORLD_EXTENT, OUT_OF_RANGE)

@@ -19,6 +19,7 @@ import { mapResult, refuse, type Result } from '../kernel/result.js';
 import * as actions from '../players/player-actions.js';
 import * as views from '../players/player-views.js';
 import { getTarget } from '../targeting/target-commands.js';
+import { refuseFarPlace } from './coordinate-limit.js';
 import type { WorldLayers } from './layers.js';
 import { getDefinitions, getScene, getTime, getWorld, listUsableFeatures } from './world-queries.js';
 
@@ -101,7 +102,8 @@ function exercise(
     return refuse('forbidden', 'A player may do this only for its own actor, or its present avatar.');
   if (setByCaller !== undefined) return refuse('forbidden', 'A player may not give "setByCaller".');
   const input = parseRequest(right.schema(), fields);
-  return input.ok ? right.run({ layers, player }, input.value) : input;
+  if (!input.ok) return input;
+  return refuseFarPlace(input.value, layers.kernel.host.limits) ?? right.run({ layers, player }, input.value);
 }
 
 const predictedSchema = z.object({

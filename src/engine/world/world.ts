@@ -16,6 +16,7 @@ import { sightOf, type Sight } from '../players/replication.js';
 import { earlinessOf } from './as-player.js';
 import type { CommandRunner } from './cheats.js';
 import { COMMANDS, NESTABLE_COMMANDS, QUERIES } from './commands.js';
+import { refuseFarPlace } from './coordinate-limit.js';
 import { createLayers, type WorldLayers } from './layers.js';
 import { createScripts } from './scripts.js';
 import type { SavedWorld } from './snapshot.js';
@@ -118,7 +119,9 @@ export class World {
     const { operation, input } = parsed.value;
     if (operation.onlyForOperators && !isOperator)
       return refuse('forbidden', `${operation.type} needs the role operator or higher.`);
-    const { work } = this.#layers.kernel;
+    const { work, host } = this.#layers.kernel;
+    const tooFar = refuseFarPlace(input, host.limits);
+    if (tooFar) return tooFar;
     work.begin(operation.type);
     const outcome = operation.run(this.#layers, input);
     work.finish();

@@ -64,6 +64,10 @@ export const LIMITS = {
     byDefault: DEFAULT_WORLD_LIMITS.maxTargetingWork,
     meaning: 'work on queued targeting requests in one tick',
   },
+  maxCoordinate: {
+    byDefault: DEFAULT_WORLD_LIMITS.maxCoordinate,
+    meaning: 'centimetres from the origin, along each axis, of a place in a command',
+  },
   maxRecordingBytes: { byDefault: 32 * MIB, meaning: "size of one world's recording" },
   maxEndedRecordings: { byDefault: 1000, meaning: 'recordings kept of worlds that have ended' },
   maxStallSeconds: { byDefault: 10, meaning: 'time for which a world may hold up its worker thread' },
