@@ -7,6 +7,8 @@ import type { Lifetime } from '../platform/lifetime.js';
 import { controlEventEntity, pruneControlEvents, StoredEvent, type EventRow } from './control-store.js';
 import type { EventHistory } from './event-history.js';
 import type { Exact } from './event-streams.js';
+import { lullIn } from './lull.js';
+import { timestamp } from './timestamp.js';
 
 const PRUNE_EVERY_EVENTS = 1000;
 const RETRY_MS = 1000;
@@ -50,6 +52,9 @@ export class ControlLog {
   #areRidersAboard = false;
   #isFlushDue = false;
   #prunedThrough = 0;
+  /** How many events and riders it has been handed, and how many of those are stored. */
+  #handedIn = 0;
+  #storedThrough = 0;
 
   constructor(
     readonly history: EventHistory,
@@ -101,18 +106,40 @@ export class ControlLog {
     return this.database.takeOwnTurn(async (commit) => {
       const value = read();
       const position = this.history.head + this.#unstored.length;
-      await this.#commit(commit, {}).catch((error: unknown) => {
-        if (!(error instanceof ShortageError)) throw error;
-        // The waiting events are first in line, so their numbers are already certain.
-        this.history.expect(position);
-      });
+      await this.#commitOrExpect(commit, position);
       return { value, position };
     });
   }
 
   /** Resolves once every event emitted so far can be read, or has to wait for room on the disk. */
   async flush(): Promise<void> {
-    await this.exactly(() => undefined);
+    if (this.#isAllStored) return;
+    await this.#storeSoFar((commit) =>
+      this.#commitOrExpect(commit, this.history.head + this.#unstored.length),
+    );
+  }
+
+  /** Lets events that are still arriving, and whatever else `count` counts, catch the next commit. */
+  lull(count = (): number => 0): Promise<void> {
+    return lullIn(() => this.#handedIn + count());
+  }
+
+  /** Stores all that has been handed in so far, unless a commit that is ahead in the queue does. */
+  #storeSoFar(store: (commit: Commit) => Promise<void>): Promise<void> {
+    const needed = this.#handedIn;
+    return this.database.takeOwnTurn(async (commit) => {
+      if (this.#storedThrough >= needed) return;
+      await this.lull();
+      await store(commit);
+    });
+  }
+
+  #commitOrExpect(commit: Commit, position: number): Promise<void> {
+    return this.#commit(commit, {}).catch((error: unknown) => {
+      if (!(error instanceof ShortageError)) throw error;
+      // The waiting events are first in line, so their numbers are already certain.
+      this.history.expect(position);
+    });
   }
 
   get #isAllStored(): boolean {
@@ -120,6 +147,7 @@ export class ControlLog {
   }
 
   #flushSoon(): void {
+    this.#handedIn += 1;
     if (this.#isFlushDue) return;
     this.#isFlushDue = true;
     setImmediate(() => this.#flushInBackground());
@@ -128,7 +156,7 @@ export class ControlLog {
   #flushInBackground(): void {
     const storing = this.#isAllStored
       ? Promise.resolve()
-      : this.database.takeOwnTurn((commit) => this.#commit(commit, {}));
+      : this.#storeSoFar((commit) => this.#commit(commit, {}));
     storing.then(
       () => {
         if (this.#isAllStored) this.#isFlushDue = false;
@@ -144,12 +172,13 @@ export class ControlLog {
   }
 
   async #commit(commit: Commit, edit: ControlEdit): Promise<void> {
-    const riders = [...this.#riders];
+    const [riders, handedIn] = [[...this.#riders], this.#handedIn];
     this.#riders.clear();
     const cargo = riders.flatMap((rider) => rider() ?? []);
     this.#areRidersAboard = cargo.length > 0;
     try {
       await this.#append(commit, together(...cargo, edit));
+      this.#storedThrough = handedIn;
     } catch (error) {
       for (const rider of riders) this.carry(rider);
       throw error;
@@ -187,7 +216,7 @@ export class ControlLog {
 function toRow({ type, data }: ControlEvent): UnnumberedRow {
   return {
     type,
-    at: new Date().toISOString(),
+    at: timestamp(),
     data: JSON.stringify(data),
     feature: 'feature' in data ? data.feature : null,
   };

@@ -53,13 +53,15 @@ export class WriteBatcher<Write> {
   async #drain(): Promise<void> {
     this.#isDraining = true;
     while (this.#queue.length > 0) {
-      await new Promise(setImmediate);
       await this.beforeBatch?.();
       let batch: Queued<Write>[] | undefined;
       // A refusal waits for the commit too, since it may rest on a write before it.
       const endings: (() => void)[] = [];
       try {
-        await this.controlLog.writeOwn(() => this.#check((batch = this.#takeBatch()), endings));
+        await this.controlLog.writeOwn(async () => {
+          await this.controlLog.lull(() => Math.min(this.#queue.length, BATCH_SIZE));
+          return this.#check((batch = this.#takeBatch()), endings);
+        });
         for (const end of endings) end();
       } catch (error) {
         for (const queued of batch ?? this.#takeBatch()) queued.reject(error);
