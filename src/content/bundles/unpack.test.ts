@@ -96,6 +96,12 @@ describe('a zip', () => {
     await expect(unpacked(names.map(file))).rejects.toThrow(cause);
   });
 
+  it('is refused if a byte of an entry has changed', async () => {
+    const zip = zipOf([descriptor, { name: 'Loot.csv', contents: 'Gold,10', method: 0 }]);
+    zip.write('Gold,90', zip.indexOf('Gold,10'));
+    await expect(unpacked(zip)).rejects.toThrow('"Loot.csv" is damaged');
+  });
+
   it('is told from a web page', async () => {
     await expect(unpacked('<html>Sign in</html>')).rejects.toThrow('not a sound zip');
   });

@@ -3,6 +3,7 @@ import { createWriteStream } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { crc32 } from 'node:zlib';
 import yauzl, { type Entry, type ZipFile } from 'yauzl';
 import { quote } from '../../engine/kernel/findings.js';
 import { describeThrown } from '../../engine/kernel/result.js';
@@ -73,7 +74,7 @@ async function writeFiles(zip: ZipFile, { feature, folder, limits, signal }: Unp
         const contents = await zip.openReadStreamPromise(next.entry.stored);
         // Flushed, because a folder that is in place after a power cut is taken to be whole.
         const file = createWriteStream(join(folder, ...next.segments), { flags: 'wx', flush: true });
-        await pipeline(contents, file, { signal });
+        await pipeline(contents, checksumOf(next.entry), file, { signal });
       }
     } finally {
       waiting.length = 0;
@@ -82,6 +83,19 @@ async function writeFiles(zip: ZipFile, { feature, folder, limits, signal }: Unp
   // All must have stopped before the caller clears up after one.
   const outcomes = await Promise.allSettled(Array.from({ length: WRITERS }, write));
   for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
+}
+
+/** The bundle's SHA-256 vouches only for the zip as it was when it was hashed, and yauzl checks no entry. */
+function checksumOf({ name, stored }: ListedEntry): (chunks: AsyncIterable<Buffer>) => AsyncIterable<Buffer> {
+  return async function* (chunks) {
+    let checksum = 0;
+    for await (const chunk of chunks) {
+      checksum = crc32(chunk, checksum);
+      yield chunk;
+    }
+    if (checksum !== stored.crc32)
+      throw new Error(`the entry ${quote(name)} is damaged. Make the zip again.`);
+  };
 }
 
 function describe(stored: Entry): ListedEntry {
