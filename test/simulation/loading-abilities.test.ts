@@ -55,3 +55,28 @@ test('a missing effect refuses the load', async () => {
     error: { detail: expect.stringContaining('"Aura"') },
   });
 });
+
+test('a change of values alone is stored without its actor, until that is written again', async () => {
+  const { world } = await heroUnder({});
+  const storedBy = (command: object) => {
+    expect(world.perform({ actor: 'a', ...command }, true)).toMatchObject({ ok: true });
+    return world.takeChanges().map(({ kind, record }) => `${record ? 'write' : 'delete'} ${kind}`);
+  };
+  const setPower = (base: number) => storedBy({ type: 'setAttribute', attribute: 'Power', base });
+
+  expect(setPower(1)).toEqual(['write attributeValues']);
+  expect(storedBy({ type: 'updateActor', team: 1 })).toEqual(['delete attributeValues', 'write actors']);
+  expect(storedBy({ type: 'updateActor', team: 2 })).toEqual(['write actors']);
+  expect(setPower(2)).toEqual(['write attributeValues']);
+  expect(storedBy({ type: 'destroyActor' })).toEqual(['delete attributeValues', 'delete actors']);
+});
+
+test('values that were stored before a load never come back over later ones', async () => {
+  const rig = await heroUnder({ effects: { Aura: lasting(mod('Power', 5)) } });
+  rig.play({ type: 'setAttribute', actor: 'a', attribute: 'Power', base: 1 });
+  rig.reload();
+  rig.play({ type: 'applyEffect', actor: 'a', effect: 'Aura' });
+  rig.reload();
+
+  expect(systemOf(rig)).toMatchObject({ value: { attributes: { Power: { base: 1, current: 6 } } } });
+});

@@ -3,6 +3,7 @@ import { ActorPart } from '../actors/actor-part.js';
 import type { Actor } from '../actors/actor.js';
 import type { Actors } from '../actors/actors.js';
 import type { Kernel } from '../kernel/kernel.js';
+import { recordSchema } from '../kernel/records.js';
 import { nameSchema } from '../kernel/schemas.js';
 import { attributeSetOf, type AttributeRule } from './attribute-sets.js';
 
@@ -22,6 +23,9 @@ const attributesSchema = z.strictObject({
   ),
   values: z.array(attributeSchema),
 });
+
+/** The base and current value of each attribute in turn. They are a tenth of an actor's record. */
+const valuesSchema = recordSchema.extend({ values: z.array(z.number()) });
 
 export type Attribute = z.output<typeof attributeSchema>;
 export type SystemAttributes = z.output<typeof attributesSchema>;
@@ -49,6 +53,7 @@ const NO_RULE: AttributeRule = { initial: 0, hooks: [] };
 /** Each system's attribute values, and the rules that they are under. */
 export class AttributeStore {
   readonly part: ActorPart<SystemAttributes>;
+  readonly #values: { touch(id: string): void };
 
   constructor(
     private readonly kernel: Kernel,
@@ -58,6 +63,15 @@ export class AttributeStore {
       sets: [],
       values: [],
     }));
+    this.#values = kernel.records.claimExcerpts('attributeValues', 'actors', valuesSchema, {
+      make: (id) => this.#excerptOf(actors.get(id)),
+      restore: (saved) => this.#restore(actors.get(saved.id), saved),
+    });
+  }
+
+  /** Marks a system's values to be stored, without the rest of its actor. */
+  touchValues(owner: Actor): void {
+    this.#values.touch(owner.id);
   }
 
   /** For changing which sets and attributes a system has. */
@@ -111,6 +125,22 @@ export class AttributeStore {
       }
     }
     return found ?? NONE;
+  }
+
+  #excerptOf(owner: Actor | undefined): z.output<typeof valuesSchema> | undefined {
+    if (!owner) return undefined;
+    const values: number[] = [];
+    for (const { base, current } of this.all(owner)) values.push(base, current);
+    return { id: owner.id, serial: owner.serial, values };
+  }
+
+  #restore(owner: Actor | undefined, { serial, values }: z.output<typeof valuesSchema>): boolean {
+    if (owner?.serial !== serial || values.length !== 2 * this.all(owner).length) return false;
+    for (const [index, attribute] of this.all(owner).entries()) {
+      attribute.base = values[2 * index] ?? 0;
+      attribute.current = values[2 * index + 1] ?? 0;
+    }
+    return true;
   }
 
   #sourceOf(owner: Actor, bound: AttributeRule['min']): Attribute | undefined {

@@ -128,7 +128,7 @@ export class Attributes {
 
     attribute.base = base;
     attribute.current = current;
-    this.actors.touch(owner);
+    this.store.touchValues(owner);
     const { effect, source } = cause;
     const data = {
       actor: owner.id,

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { Excerpts } from './excerpts.js';
 import { parseValue, type Issue } from './issues.js';
 import type { ValuePath } from './schemas.js';
 
@@ -93,6 +94,7 @@ export interface RecordOptions {
 /** All of a world's state but its header, as plain data. */
 export class Records {
   readonly #kinds = new Map<string, { collection: Collection<Storable>; changed: Set<string> }>();
+  readonly #excerpts = new Map<string, Excerpts<WorldRecord>>();
   readonly #unclaimed: Map<string, readonly WorldRecord[]>;
   readonly #areForeign: boolean;
   readonly #tracksChanges: boolean;
@@ -118,16 +120,35 @@ export class Records {
     schema: z.ZodType<Saved>,
     revive: (saved: Saved) => Item,
   ): Collection<Item> {
-    const saved = (this.#unclaimed.get(kind) ?? []).map((record, index) =>
-      revive(this.check(schema, record, [kind, index])),
-    );
-    this.#unclaimed.delete(kind);
+    const saved = this.#takeSaved(kind, schema).map(revive);
     const changed = new Set(this.#areForeign && this.#tracksChanges ? saved.map(({ id }) => id) : []);
     const collection = new Collection(saved, this.#tracksChanges ? changed : undefined);
     if (collection.size < saved.length)
       throw new InvalidRecords([{ path: [kind], message: 'Two records share an id.' }]);
     this.#kinds.set(kind, { collection, changed });
     return collection;
+  }
+
+  /**
+   * For the share of the records of `ofKind` that changes most often. `restore` lays a saved excerpt over its
+   * record, and says whether it fits.
+   */
+  claimExcerpts<Excerpt extends WorldRecord>(
+    kind: string,
+    ofKind: string,
+    schema: z.ZodType<Excerpt>,
+    { make, restore }: { make: (id: string) => Excerpt | undefined; restore: (saved: Excerpt) => boolean },
+  ): Pick<Excerpts<Excerpt>, 'touch'> {
+    const saved = this.#takeSaved(kind, schema);
+    for (const [index, excerpt] of saved.entries()) {
+      if (!restore(excerpt))
+        throw new InvalidRecords([{ path: [kind, index], message: `It fits none of the ${ofKind}.` }]);
+    }
+    const stored = this.#areForeign ? [] : saved.map(({ id }) => id);
+    const rewritten = this.#tracksChanges ? this.#kinds.get(ofKind)?.changed : undefined;
+    const excerpts = new Excerpts<WorldRecord>(make, stored, rewritten);
+    this.#excerpts.set(kind, excerpts);
+    return excerpts;
   }
 
   /** Saved data, as its schema's type. */
@@ -147,6 +168,8 @@ export class Records {
   /** What has changed since this was last called. The records share data with the world: write them out at once. */
   takeChanges(): RecordChange[] {
     const changes: RecordChange[] = [];
+    for (const [kind, excerpts] of this.#excerpts)
+      excerpts.takeChanges((id, record) => changes.push({ kind, id, record }));
     for (const [kind, { collection, changed }] of this.#kinds) {
       for (const id of changed) {
         const item = collection.get(id);
@@ -155,5 +178,11 @@ export class Records {
       changed.clear();
     }
     return changes;
+  }
+
+  #takeSaved<Saved>(kind: string, schema: z.ZodType<Saved>): Saved[] {
+    const saved = this.#unclaimed.get(kind) ?? [];
+    this.#unclaimed.delete(kind);
+    return saved.map((record, index) => this.check(schema, record, [kind, index]));
   }
 }
