@@ -8,6 +8,8 @@ const isCheckout = realpathSync(process.env.INIT_CWD ?? '.').startsWith(process.
 if (!isCheckout && !existsSync('dist')) {
   // npm would link the clone into its global folder, and then delete it.
   if (process.env.npm_config_global === 'true')
-    throw new Error('npm cannot install this globally from git. Install the tarball that "npm pack" writes.');
+    throw new Error(
+      'npm cannot install this globally from git. Run: npm install --global "./$(npm pack --silent GIT_URL)"',
+    );
   if (existsSync('src') && existsSync('node_modules/vite')) execSync('npm run build', { stdio: 'inherit' });
 }
