@@ -38,6 +38,7 @@ const SERVER_MODULES = [
   ['fleet'],
   ['schedules'],
   ['ofrep'],
+  ['cluster'],
 ];
 
 const anyOf = (names) => `(${names.join('|')})`;

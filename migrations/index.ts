@@ -4,6 +4,7 @@ import { Bundles1798164000000 } from './1798164000000-bundles.js';
 import { LiveOperations1798167600000 } from './1798167600000-live-operations.js';
 import { Players1798171200000 } from './1798171200000-players.js';
 import { Recordings1798174800000 } from './1798174800000-recordings.js';
+import { Cluster1798178400000 } from './1798178400000-cluster.js';
 
 /** Oldest first. A released migration is never edited: add another. */
 export const MIGRATIONS = [
@@ -13,4 +14,5 @@ export const MIGRATIONS = [
   LiveOperations1798167600000,
   Players1798171200000,
   Recordings1798174800000,
+  Cluster1798178400000,
 ];

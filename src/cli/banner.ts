@@ -1,5 +1,6 @@
 import { isIPv6 } from 'node:net';
 import type { Config } from '../server/platform/config.js';
+import { labelOf } from '../server/platform/database-url.js';
 import type { RunningServer } from '../server/start.js';
 
 /** What a person sees first: where the server is, and something to try. */
@@ -12,7 +13,7 @@ export function describeStart(config: Config, server: RunningServer, isSample: b
     `gameplane is serving ${count} ${count === 1 ? 'feature' : 'features'} at ${url}`,
     '',
     `  Project   ${config.project}${config.watch ? ' (watched)' : ''}`,
-    `  Database  ${config.db}`,
+    `  Database  ${labelOf(config.db)}`,
     `  Console   ${url}/`,
     `  API docs  ${url}/docs`,
     `  Access    ${server.isOpen ? 'open to this machine, until a key is made' : 'by key'}`,

@@ -46,15 +46,17 @@ export function withContentLimits(command: Command): Command {
   return command;
 }
 
+export function readOrigin(text: string): string {
+  if (/^https?:\/\//i.test(text) && URL.canParse(text)) return new URL(text).origin;
+  throw new InvalidArgumentError('Expected an origin such as https://tools.example.com.');
+}
+
 export function addOrigins(text: string, earlier: readonly string[] = []): string[] {
   const origins = text
     .split(',')
     .map((entry) => entry.trim())
     .filter(Boolean)
-    .map((entry) => {
-      if (/^https?:\/\//i.test(entry) && URL.canParse(entry)) return new URL(entry).origin;
-      throw new InvalidArgumentError('Expected an origin such as https://tools.example.com.');
-    });
+    .map(readOrigin);
   return [...earlier, ...origins];
 }
 

@@ -8,6 +8,7 @@ import { demoFleetCommand } from './demo-fleet.js';
 import { eventsCommand } from './events.js';
 import { featuresCommand } from './features.js';
 import { initCommand } from './init.js';
+import { migrateCommand } from './migrate.js';
 import { withContentLimits } from './options.js';
 import { WRONG_USE } from './remote/failure.js';
 import { replayCommand } from './replay.js';
@@ -41,6 +42,7 @@ export function createProgram(): Command {
     .addCommand(initCommand())
     .addCommand(serveCommand())
     .addCommand(backupCommand())
+    .addCommand(migrateCommand())
     .addCommand(validateCommand())
     .addCommand(simulateCommand())
     .addCommand(replayCommand())

@@ -120,4 +120,5 @@ export const ROUTE_TABLE = {
   getReadiness: {"method":"GET","path":"/readyz"},
   getMetrics: {"method":"GET","path":"/metrics"},
   getBackup: {"method":"GET","path":"/v1/backup","downloads":"application/vnd.sqlite3"},
+  getCluster: {"method":"GET","path":"/v1/cluster"},
 } as const;

@@ -18,6 +18,7 @@ import { ContentStore } from './content-store.js';
 import { failureOf } from './diagnostics.js';
 import { discover, type Discovery } from './discovery/discover.js';
 import { isFolder, ProjectFolder, realPathOf } from './files/project-folder.js';
+import { hashProject } from './project-hash.js';
 import type {
   ContentLimits,
   DefinitionListing,
@@ -203,6 +204,12 @@ export class ContentLibrary {
   discoveredNames(): Omit<Discovered, 'dependencies'> {
     const { names, redirects } = this.store.discovery;
     return { declarations: names.all(), redirects: [...redirects] };
+  }
+
+  /** Of the project's files as they are now, and the tags of the last scan. Bundles do not count. */
+  hash(): string {
+    const tags = this.#ofProject.names.all().map(({ name }) => name);
+    return hashProject(this.project, this.pluginRoots, tags);
   }
 
   #combine(): void {

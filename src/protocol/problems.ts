@@ -39,6 +39,7 @@ export const PROBLEMS = {
   rate_limited: { status: 429, title: 'Too many requests' },
   internal_error: { status: 500, title: 'The server has a bug' },
   not_ready: { status: 503, title: 'The server or the world is starting or stopping' },
+  owner_unreachable: { status: 503, title: 'The process that has the world did not answer' },
   storage_unavailable: { status: 503, title: 'The database cannot be written' },
 } as const;
 

@@ -1,5 +1,6 @@
 import { bundleRoutes } from './bundles.js';
 import { changeRoutes } from './changes.js';
+import { clusterRoutes } from './cluster.js';
 import { featureRoutes } from './features.js';
 import { fleetRoutes } from './fleet.js';
 import { keyRoutes } from './keys.js';
@@ -46,7 +47,7 @@ const groups = {
   Bundles: bundleRoutes,
   Project: projectRoutes,
   Keys: keyRoutes,
-  Operations: operationRoutes,
+  Operations: { ...operationRoutes, ...clusterRoutes },
 };
 
 /** Every route, under the heading that the docs give it. Its key is its operation id, and its name in the SDK. */

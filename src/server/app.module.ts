@@ -5,6 +5,11 @@ import { bundleEntity } from './bundles/bundle-store.js';
 import { BundlesModule } from './bundles/bundles.module.js';
 import { changeEntity, changeFeatureEntity } from './changes/change-store.js';
 import { ChangesModule } from './changes/changes.module.js';
+import { ClusterModule } from './cluster/cluster.module.js';
+import { positionEntity } from './cluster/features/machine-mirror.js';
+import { factEntity } from './cluster/membership/facts.js';
+import { processEntity } from './cluster/membership/roster.js';
+import { placementEntity } from './cluster/worlds/placements.js';
 import { ComponentsModule } from './components/components.module.js';
 import { controlEpochEntity, controlEventEntity } from './events/control-store.js';
 import { killSwitchEntity } from './features/kill-switch-store.js';
@@ -48,6 +53,10 @@ export const ENTITIES: EntitySchema[] = [
   scheduleEntity,
   recordingEntity,
   recordingPartEntity,
+  factEntity,
+  processEntity,
+  positionEntity,
+  placementEntity,
 ];
 
 @Module({})
@@ -68,6 +77,7 @@ export class AppModule {
         SchedulesModule,
         OfrepModule,
         PlayersModule,
+        ClusterModule.on(foundations.database),
       ],
     };
   }

@@ -4,15 +4,19 @@ import { NestFactory } from '@nestjs/core';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { formatDiagnostic } from '../content/diagnostics.js';
 import { ContentLibrary } from '../content/library.js';
-import { describeThrown } from '../engine/kernel/result.js';
-import { AppModule, ENTITIES } from './app.module.js';
+import { AppModule } from './app.module.js';
+import { RequestRouter } from './cluster/forwarding/request-router.js';
+import { Identity } from './cluster/identity.js';
+import { Membership } from './cluster/membership.js';
 import { ControlLog } from './events/control-log.js';
+import { openDatabase } from './open-database.js';
 import { Access } from './platform/auth/access.js';
 import type { Config } from './platform/config.js';
-import { Database } from './platform/database/database.js';
+import { labelOf } from './platform/database-url.js';
+import type { Database } from './platform/database/database.js';
+import { SharedDatabase } from './platform/database/shared-database.js';
 import { ShortageError } from './platform/database/shortage.js';
-import { openSqlite } from './platform/database/sqlite.js';
-import { StartError } from './platform/errors.js';
+import { refuseListening, StartError } from './platform/errors.js';
 import { serveConsole } from './platform/http/console-files.js';
 import { serveDocuments } from './platform/http/documents.js';
 import { createHttpAdapter } from './platform/http/http-adapter.js';
@@ -21,8 +25,10 @@ import { Lifetime } from './platform/lifetime.js';
 import type { Log } from './platform/log.js';
 import type { Foundations } from './platform/platform.module.js';
 import { SocketAdapter } from './platform/socket/socket-adapter.js';
+import { openWhenReachable } from './waiting-room.js';
 import { Recordings } from './worlds/recordings/recordings.js';
 import { WorkerPool } from './worlds/threads/worker-pool.js';
+import { WorldStore } from './worlds/world-store.js';
 
 const DRAIN_MS = 5000;
 
@@ -32,42 +38,66 @@ export interface RunningServer {
   readonly isOpen: boolean;
   /** The admin key that had to be made, which is not shown again. */
   readonly madeKey: string | undefined;
+  /** Gives the cause, if its memory can no longer follow the database. It must then be started afresh. */
+  readonly outdated: Promise<string>;
   stop(): Promise<void>;
 }
 
 /** Throws a `StartError` for whatever the user can put right. */
 export async function startServer(config: Config, log: Log): Promise<RunningServer> {
   const library = await openProject(config, log);
-  const database = new Database(await openSqlite(config.db, ENTITIES), config.limits.maxQueuedWrites, log);
-  const app = await createApp({ config, log, database, library }).catch((error: unknown) => {
+  const { opened: database, port: wantedPort } = await openWhenReachable(
+    () => openDatabase(config, log),
+    config,
+    log,
+  );
+  const shared = database instanceof SharedDatabase ? database : undefined;
+  const outdated = new Promise<string>((resolve) => shared?.journal.broke.listen(resolve));
+  const create = (): Promise<NestFastifyApplication> => createApp({ config, log, database, library });
+  const app = await (shared?.loadMemory(create) ?? create()).catch((error: unknown) => {
     throw error instanceof ShortageError
-      ? new StartError(`Cannot start on ${config.db}. ${error.message}`)
+      ? new StartError(`Cannot start on ${labelOf(config.db)}. ${error.message}`)
       : error;
   });
-  await listen(app, config);
+  await listen(app, config.host, wantedPort);
+  const { port } = app.getHttpServer().address() as AddressInfo;
+  app.get(Identity).listenOn(port);
   const access = app.get(Access);
   const madeKey = await access.ensureKey();
   app.get(Lifetime).start();
-
-  const stop = async (): Promise<void> => {
-    const [controlLog, worlds, recordings] = [app.get(ControlLog), app.get(WorkerPool), app.get(Recordings)];
-    app.get(Lifetime).stop();
-    const impatience = setTimeout(() => app.getHttpServer().closeAllConnections(), DRAIN_MS);
-    // A socket whose peer has stopped reading would hold the close up for half a minute.
-    await Promise.race([app.close(), new Promise((resolve) => setTimeout(resolve, DRAIN_MS + 500))]);
-    clearTimeout(impatience);
-    await Promise.allSettled([worlds.close(), controlLog.flush()]);
-    await recordings.close();
-    await database.close();
-  };
-  const { port } = app.getHttpServer().address() as AddressInfo;
   return {
     port,
     featureNames: library.features.map(({ name }) => name),
     isOpen: access.isOpen,
     madeKey,
-    stop,
+    outdated,
+    stop: () => stop(app, database),
   };
+}
+
+async function stop(app: NestFastifyApplication, database: Database): Promise<void> {
+  const [controlLog, workers, store, recordings] = [
+    app.get(ControlLog),
+    app.get(WorkerPool),
+    app.get(WorldStore),
+    app.get(Recordings),
+  ];
+  const membership = database.isShared ? app.get(Membership) : undefined;
+  if (membership) await within(DRAIN_MS, membership.beginLeaving());
+  app.get(Lifetime).stop();
+  const impatience = setTimeout(() => app.getHttpServer().closeAllConnections(), DRAIN_MS);
+  // A socket whose peer has stopped reading would hold the close up for half a minute.
+  await within(DRAIN_MS + 500, app.close());
+  clearTimeout(impatience);
+  await Promise.allSettled([workers.close(), controlLog.flush()]);
+  await recordings.close();
+  await store.settle({ world: '', fence: undefined });
+  await membership?.leave();
+  await database.close();
+}
+
+function within(milliseconds: number, work: Promise<unknown>): Promise<unknown> {
+  return Promise.race([work, new Promise((resolve) => setTimeout(resolve, milliseconds))]);
 }
 
 async function openProject({ project, limits }: Config, log: Log): Promise<ContentLibrary> {
@@ -79,10 +109,11 @@ async function openProject({ project, limits }: Config, log: Log): Promise<Conte
 }
 
 async function createApp(foundations: Foundations): Promise<NestFastifyApplication> {
-  const { config, log } = foundations;
+  const { config, log, database } = foundations;
   const adapter = createHttpAdapter(config, log);
   const options = { logger: log.forNest(), bodyParser: false, abortOnError: false };
   const app = await NestFactory.create<NestFastifyApplication>(AppModule.on(foundations), adapter, options);
+  if (database.isShared) app.get(RequestRouter).install(adapter.getInstance());
   app.get(RequestHooks).install(adapter.getInstance());
   if (config.corsOrigins.length > 0) {
     app.enableCors({
@@ -97,12 +128,10 @@ async function createApp(foundations: Foundations): Promise<NestFastifyApplicati
   return app.init();
 }
 
-async function listen(app: NestFastifyApplication, { host, port }: Config): Promise<void> {
+async function listen(app: NestFastifyApplication, host: string, port: number): Promise<void> {
   try {
     await app.getHttpAdapter().getInstance().listen({ host, port });
   } catch (error) {
-    const isTaken = (error as NodeJS.ErrnoException).code === 'EADDRINUSE';
-    const cause = isTaken ? 'something else is listening there. Pass another --port.' : describeThrown(error);
-    throw new StartError(`Cannot listen on ${host}:${port}: ${cause}`);
+    throw refuseListening(host, port, error);
   }
 }

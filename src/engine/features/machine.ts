@@ -21,6 +21,21 @@ interface Stall {
   readonly leg: Leg;
 }
 
+/** All of a machine, as plain data. */
+export interface Position {
+  readonly state: FeatureState;
+  readonly secured: DestinationState;
+  readonly journey?: Journey | undefined;
+  readonly stall?: Stall | undefined;
+  readonly isWorking: boolean;
+}
+
+export const FIRST_POSITION: Position = {
+  state: 'UnknownStatus',
+  secured: 'UnknownStatus',
+  isWorking: false,
+};
+
 /** One feature's position on the ladder. It knows how to take a step, never whether it should. */
 export class FeatureMachine {
   #state: FeatureState = 'UnknownStatus';
@@ -68,6 +83,17 @@ export class FeatureMachine {
   /** The step that a retry would begin with. */
   get retryFrom(): FeatureState | undefined {
     return this.#stall?.setback.retryFrom;
+  }
+
+  get position(): Position {
+    const [state, secured, stall, isWorking] = [this.#state, this.#secured, this.#stall, this.#isWorking];
+    return { state, secured, journey: copyOf(this.#journey), stall, isWorking };
+  }
+
+  /** Puts it where another machine is, with no step taken. */
+  place({ state, secured, journey, stall, isWorking }: Position): void {
+    [this.#state, this.#secured, this.#stall, this.#isWorking] = [state, secured, stall, isWorking];
+    this.#journey = copyOf(journey);
   }
 
   begin(leg: Leg): StateChange {
@@ -134,4 +160,8 @@ export class FeatureMachine {
     this.#state = to;
     return { feature: this.feature, from, to };
   }
+}
+
+function copyOf(journey: Journey | undefined): Journey | undefined {
+  return journey && { ...journey, remaining: [...journey.remaining] };
 }

@@ -3,7 +3,7 @@ import type { Failure } from '../kernel/result.js';
 import { holdAt, NO_HOLD, type Dependency } from './dependency.js';
 import { FeatureNode, type Link } from './feature-node.js';
 import { FeatureGraph } from './graph.js';
-import type { StateChange } from './machine.js';
+import type { Position, StateChange } from './machine.js';
 import { previewMoves, type PlannedMove } from './preview.js';
 import { isAbove, type DestinationState, type FeatureState } from './states.js';
 
@@ -111,13 +111,33 @@ export class FeatureMachines {
       for (const node of this.#reconsider()) {
         const change = node.move();
         if (change) this.#record(node, change);
-        if (node.isSettled) this.#unsettled.delete(node);
-        else this.#unsettled.add(node);
+        this.#noteRest(node);
       }
     }
     const changes = this.#changes;
     this.#changes = [];
     return changes;
+  }
+
+  positionOf(name: string): Position {
+    return this.#node(name).machine.position;
+  }
+
+  /** For machines that mirror another host's: they are placed and reviewed, and never advanced. */
+  place(name: string, position: Position): void {
+    const node = this.#node(name);
+    node.machine.place(position);
+    this.#record(node, undefined);
+  }
+
+  /** Works out where each machine is bound, and moves none. */
+  review(): void {
+    for (const node of this.#reconsider()) this.#noteRest(node);
+  }
+
+  /** Has the next `advance` look at every machine, as it must after reviews. */
+  stir(): void {
+    for (const node of this.#nodes.values()) this.#dirty.add(node);
   }
 
   status(name: string): MachineStatus {
@@ -165,6 +185,11 @@ export class FeatureMachines {
       if (node.reconsider()) for (const dependency of node.dependencies) pending.add(dependency.node);
     }
     return dependantsFirst(visited);
+  }
+
+  #noteRest(node: FeatureNode): void {
+    if (node.isSettled) this.#unsettled.delete(node);
+    else this.#unsettled.add(node);
   }
 
   #record(node: FeatureNode, change: StateChange | undefined): void {

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, realpathSync, renameSync } from 'node:fs';
 import { mkdir, readdir, rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { Injectable } from '@nestjs/common';
 import { isFolder } from '../../content/files/project-folder.js';
 import { foldName } from '../../engine/kernel/names.js';
@@ -9,11 +9,13 @@ import { Config } from '../platform/config.js';
 import { Log } from '../platform/log.js';
 
 const HASH_DIGITS_IN_A_NAME = 12;
+/** The folder is the user's choice, and may hold other things. */
+const OUR_NAME = /-[0-9a-f]{12}(~|$)/i;
 // It tries again, as a file that was being written may still be opening or closing.
 const WHOLE_FOLDER = { recursive: true, force: true, maxRetries: 3 };
 
 /**
- * Bundles' files, beside the database. A bundle's folder comes and goes by a rename, so it is either
+ * Bundles' files, by default beside the database. A bundle's folder comes and goes by a rename, so it is either
  * whole or absent, and whatever else a crash leaves here can be swept away.
  */
 @Injectable()
@@ -24,7 +26,8 @@ export class BundleFolders {
     config: Config,
     private readonly log: Log,
   ) {
-    this.root = `${existsSync(config.db) ? realpathSync(config.db) : config.db}-bundles`;
+    this.root =
+      config.bundleFolder ?? `${existsSync(config.db) ? realpathSync(config.db) : config.db}-bundles`;
   }
 
   folderOf(name: string, sha256: string): string {
@@ -53,7 +56,8 @@ export class BundleFolders {
 
   async sweep(keptFolders: readonly string[]): Promise<void> {
     const kept = new Set(keptFolders);
-    for (const path of await this.#paths()) if (!kept.has(path)) await this.#deleteOrLeave(path);
+    for (const path of await this.#paths())
+      if (OUR_NAME.test(basename(path)) && !kept.has(path)) await this.#deleteOrLeave(path);
   }
 
   async #paths(): Promise<string[]> {

@@ -9,6 +9,8 @@ import { FeatureRunner } from '../features/feature-runner.js';
 import { FeatureSteering } from '../features/feature-steering.js';
 import { targetEntity, TargetStore } from '../features/target-store.js';
 import { Config } from '../platform/config.js';
+import { Database } from '../platform/database/database.js';
+import type { Topic } from '../platform/database/notices.js';
 import { refusal } from '../platform/errors.js';
 import type { Write } from '../platform/http/call.js';
 import { checkIfMatch } from '../platform/http/etag.js';
@@ -24,6 +26,10 @@ const STATUS_WAIT_SECONDS = 10;
 /** Adds and removes bundles. Both drop the name's stored target, which would start a download unasked. */
 @Injectable()
 export class BundleRequests {
+  readonly #added: Topic<StoredBundle>;
+  readonly #removed: Topic<string>;
+  #discarding: Promise<void> | undefined;
+
   constructor(
     private readonly config: Config,
     private readonly log: Log,
@@ -36,7 +42,14 @@ export class BundleRequests {
     private readonly steering: FeatureSteering,
     private readonly folders: BundleFolders,
     private readonly store: BundleStore,
-  ) {}
+    { notices }: Database,
+  ) {
+    this.#added = notices.topic('bundle added', (bundle) => {
+      targets.forget(bundle.name);
+      store.list([bundle]);
+    });
+    this.#removed = notices.topic('bundle removed', (name) => this.#unlist(name));
+  }
 
   async add(bundle: StoredBundle, { idempotency, caller }: Write): Promise<void> {
     const { name } = bundle;
@@ -50,10 +63,7 @@ export class BundleRequests {
           await transaction.insert(bundleEntity, [bundle]);
           await transaction.delete(targetEntity, { feature: foldName(name) });
         },
-        apply: () => {
-          this.targets.forget(name);
-          this.store.list([bundle]);
-        },
+        ...this.#added(bundle),
       };
     });
     await this.steering.settlingOf([name])(STATUS_WAIT_SECONDS);
@@ -62,10 +72,9 @@ export class BundleRequests {
 
   async remove(nameOrUrl: string, { idempotency, ifMatch, caller }: Write): Promise<void> {
     let releaseBrake: (() => void) | undefined;
-    let discarding: Promise<void> | undefined;
     try {
       await this.controlLog.write(idempotency, () => {
-        const { name, folder } = this.catalog.require(nameOrUrl);
+        const { name } = this.catalog.require(nameOrUrl);
         checkIfMatch(ifMatch, this.targets.revisionOf(name), name);
         this.#checkRemoval(name);
         // A world's hold could otherwise start a download while this is being stored.
@@ -77,18 +86,21 @@ export class BundleRequests {
             await transaction.delete(bundleEntity, { name });
             await transaction.delete(targetEntity, { feature: foldName(name) });
           },
-          apply: () => {
-            this.store.unlist(name);
-            this.targets.forget(name);
-            discarding = this.folders.discard(folder);
-            this.log.watch(discarding, `deleting the files of ${name}`);
-          },
+          ...this.#removed(name),
         };
       });
     } finally {
       if (releaseBrake) this.runner.update(releaseBrake);
     }
-    await Promise.allSettled([discarding]);
+    await Promise.allSettled([this.#discarding]);
+  }
+
+  #unlist(name: string): void {
+    const { folder } = this.store.placeOf(this.store.get(name));
+    this.store.unlist(name);
+    this.targets.forget(name);
+    this.#discarding = this.folders.discard(folder);
+    this.log.watch(this.#discarding, `deleting the files of ${name}`);
   }
 
   #checkAddition({ name, url }: StoredBundle): void {

@@ -4,6 +4,7 @@ import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { BundleError } from '../../content/bundles/bundle-error.js';
 import { unpack } from '../../content/bundles/unpack.js';
 import { allowsBundleFrom } from '../../engine/features/policy.js';
+import { isAbove } from '../../engine/features/states.js';
 import { ABANDONED } from '../../engine/features/transitions.js';
 import { describeThrown, type Failure } from '../../engine/kernel/result.js';
 import { ControlLog } from '../events/control-log.js';
@@ -13,6 +14,7 @@ import { FeatureWork, type BundleWork } from '../features/feature-work.js';
 import { Hooks } from '../features/hooks.js';
 import { KillSignals } from '../features/kill-signals.js';
 import { Config } from '../platform/config.js';
+import { Leadership } from '../platform/leadership.js';
 import { PolicyStore } from '../policies/policy-store.js';
 import { BundleFolders } from './bundle-folders.js';
 import { BundleStore, type StoredBundle } from './bundle-store.js';
@@ -39,10 +41,12 @@ export class Installer implements BundleWork, OnModuleDestroy {
     private readonly runner: FeatureRunner,
     private readonly folders: BundleFolders,
     private readonly store: BundleStore,
+    private readonly leadership: Leadership,
     work: FeatureWork,
   ) {
     work.useForBundles(this);
     runner.progressed.listen(() => this.#stopUnwanted());
+    leadership.lost.listen(() => this.#transfers.forEach(({ stop }) => stop.abort()));
   }
 
   async onModuleDestroy(): Promise<void> {
@@ -101,7 +105,8 @@ export class Installer implements BundleWork, OnModuleDestroy {
       return failure;
     }
     // The request could not retry dependencies that nobody knew of yet.
-    this.runner.update((machines) => machines.retry(name, machines.status(name).wanted));
+    if (this.leadership.isLeading)
+      this.runner.update((machines) => machines.retry(name, machines.status(name).wanted));
     return undefined;
   }
 
@@ -126,8 +131,14 @@ export class Installer implements BundleWork, OnModuleDestroy {
   }
 
   #stopUnwanted(): void {
-    for (const [feature, { stop }] of this.#transfers)
-      if (!this.runner.machines.status(feature).isAskedToRise) stop.abort();
+    for (const [feature, { stop }] of this.#transfers) if (!this.#isWanted(feature)) stop.abort();
+  }
+
+  /** Other processes download what the leader already has. */
+  #isWanted(feature: string): boolean {
+    if (!this.catalog.find(feature)) return false;
+    const { isAskedToRise, secured } = this.runner.machines.status(feature);
+    return isAskedToRise || isAbove(secured, 'StatusKnown');
   }
 }
 

@@ -47,6 +47,11 @@ export class ChangeStore implements OnModuleInit {
     return (this.#lastId += 1);
   }
 
+  /** Another process may have taken it. */
+  noteId(id: number): void {
+    this.#lastId = Math.max(this.#lastId, id);
+  }
+
   async store(transaction: Transaction, change: Change): Promise<void> {
     const id = Number(change.id);
     await transaction.insert(changeEntity, [{ id, document: JSON.stringify(change) }]);

@@ -5,6 +5,8 @@ import type { ControlEvent } from '../../protocol/control-events.js';
 import type { ControlWrite } from '../events/control-log.js';
 import { FeatureSteering } from '../features/feature-steering.js';
 import { TargetStore, type StoredTarget } from '../features/target-store.js';
+import { Database } from '../platform/database/database.js';
+import type { Topic } from '../platform/database/notices.js';
 import { ChangeStore } from './change-store.js';
 
 export interface TargetEdit {
@@ -21,14 +23,31 @@ export interface TargetWrite<Answer> extends ControlWrite<Answer> {
   readonly rows: readonly StoredTarget[];
 }
 
+interface Retargeting {
+  /** 0 if no target moved. */
+  readonly changeId: number;
+  readonly rows: readonly StoredTarget[];
+  readonly features: readonly string[];
+  readonly asked: readonly string[];
+}
+
 /** The one way to move a target: the targets, their change and its events, as a single write. */
 @Injectable()
 export class ChangeWriter {
+  readonly #retargeted: Topic<Retargeting>;
+
   constructor(
     private readonly targets: TargetStore,
-    private readonly steering: FeatureSteering,
     private readonly changes: ChangeStore,
-  ) {}
+    steering: FeatureSteering,
+    database: Database,
+  ) {
+    this.#retargeted = database.notices.topic('targets', ({ changeId, rows, features, asked }) => {
+      changes.noteId(changeId);
+      targets.remember(rows);
+      steering.followTargets(features, asked);
+    });
+  }
 
   /** Stores a change only if a target moves, and lists only those that do. */
   prepare(edit: TargetEdit): TargetWrite<Change | undefined> {
@@ -53,7 +72,7 @@ export class ChangeWriter {
       type: 'feature.target-changed',
       data: { feature, from: this.targets.targetOf(feature), to, ...(scope && { scope }), by, reason },
     }));
-    const { rows, store, apply } = this.#retarget(edit, id);
+    const { rows, store, notices, apply } = this.#retarget(edit, id);
     return {
       answer: change,
       rows,
@@ -62,6 +81,7 @@ export class ChangeWriter {
         await store?.(transaction);
         await this.changes.store(transaction, change);
       },
+      notices,
       apply,
     };
   }
@@ -91,10 +111,7 @@ export class ChangeWriter {
     return {
       rows,
       ...(rows.length > 0 && { store: (transaction) => this.targets.store(transaction, rows) }),
-      apply: () => {
-        this.targets.remember(rows);
-        this.steering.followTargets(edit.targets.keys(), asked);
-      },
+      ...this.#retargeted({ changeId: revision, rows, features: [...edit.targets.keys()], asked }),
     };
   }
 }

@@ -1,6 +1,7 @@
 import type { Refusal } from '../../engine/kernel/result.js';
 import type { ControlEvent } from '../../protocol/control-events.js';
 import type { Commit, Database, Store } from '../platform/database/database.js';
+import type { News, Topic } from '../platform/database/notices.js';
 import type { Idempotency, Receipts } from '../platform/database/receipts.js';
 import { ShortageError } from '../platform/database/shortage.js';
 import type { Lifetime } from '../platform/lifetime.js';
@@ -15,11 +16,9 @@ const RETRY_MS = 1000;
 const MOST_EVENTS_AWAITING_ROOM = 10_000;
 
 /** An edit of the control plane that has passed its checks. */
-export interface ControlEdit {
+export interface ControlEdit extends News {
   readonly events?: readonly ControlEvent[];
   readonly store?: Store;
-  /** Brings memory up to date, once the edit is on disk and before any other is checked. */
-  readonly apply?: () => void;
 }
 
 export interface ControlWrite<Answer> extends ControlEdit {
@@ -36,6 +35,7 @@ export function together(...edits: readonly ControlEdit[]): ControlEdit {
   return {
     events: edits.flatMap(({ events = [] }) => events),
     ...(stores.length > 0 && { store }),
+    notices: edits.flatMap(({ notices = [] }) => notices),
     apply: () => edits.forEach(({ apply }) => apply?.()),
   };
 }
@@ -43,11 +43,13 @@ export function together(...edits: readonly ControlEdit[]): ControlEdit {
 /** Says what it has to store, if anything, when a commit begins. */
 export type Rider = () => Omit<ControlEdit, 'events'> | undefined;
 
-type UnnumberedRow = Omit<EventRow, 'seq'> & { readonly feature: unknown };
+type NumberedRow = EventRow & { readonly feature: unknown };
+type UnnumberedRow = Omit<NumberedRow, 'seq'>;
 
 /** The control stream's writer. An event is stored with what it reports, and published only after the commit. */
 export class ControlLog {
-  readonly #unstored: UnnumberedRow[] = [];
+  readonly #published: Topic<readonly NumberedRow[]>;
+  #unstored: UnnumberedRow[] = [];
   readonly #riders = new Set<Rider>();
   #areRidersAboard = false;
   #isFlushDue = false;
@@ -61,15 +63,22 @@ export class ControlLog {
     private readonly database: Database,
     private readonly receipts: Receipts,
     private readonly lifetime: Lifetime,
-  ) {}
+  ) {
+    this.#published = database.notices.topic('events', (rows) =>
+      history.append(rows.map((row) => new StoredEvent(row, row.feature))),
+    );
+    // The next leader goes on from what is stored, and takes those steps again.
+    database.leadership.lost.listen(() => (this.#unstored = []));
+  }
 
   /** While the disk is full, events wait in memory. What causes them with no write of its own must heed this. */
   get backlogRefusal(): Refusal | undefined {
     return this.#unstored.length < MOST_EVENTS_AWAITING_ROOM ? undefined : this.database.shortage.refusal;
   }
 
-  /** Reports something that has happened in memory. Such events share the next commit. */
+  /** Reports something that has happened in the leader's memory. Such events share the next commit. */
   emit(event: ControlEvent): void {
+    if (!this.database.leadership.isLeading) return;
     this.#unstored.push(toRow(event));
     this.#flushSoon();
   }
@@ -98,6 +107,11 @@ export class ControlLog {
   /** As `write`, for the server's own edits, which a full queue must not refuse. */
   writeOwn(check: () => ControlEdit | Promise<ControlEdit>): Promise<void> {
     return this.database.takeOwnTurn(async (commit) => this.#store(commit, await check()));
+  }
+
+  /** As `writeOwn`, for what only the leader may write. Any other process writes nothing. */
+  writeAsLeader(check: () => ControlEdit | Promise<ControlEdit>): Promise<void> {
+    return this.writeOwn(() => (this.database.leadership.holdsTerm ? check() : {}));
   }
 
   /** Reads memory at a moment that has a position in the stream: all that led to it, and nothing later. */
@@ -136,8 +150,8 @@ export class ControlLog {
 
   #commitOrExpect(commit: Commit, position: number): Promise<void> {
     return this.#commit(commit, {}).catch((error: unknown) => {
-      if (!(error instanceof ShortageError)) throw error;
-      // The waiting events are first in line, so their numbers are already certain.
+      if (!(error instanceof ShortageError) || this.database.isShared) throw error;
+      // With one writer, the waiting events are first in line, so their numbers are already certain.
       this.history.expect(position);
     });
   }
@@ -167,8 +181,12 @@ export class ControlLog {
   }
 
   async #store(commit: Commit, edit: ControlEdit): Promise<void> {
-    if (edit.store || edit.events?.length) await this.#commit(commit, edit);
+    if (this.#needsCommit(edit)) await this.#commit(commit, edit);
     else edit.apply?.();
+  }
+
+  #needsCommit({ store, events, notices }: ControlEdit): boolean {
+    return Boolean(store || events?.length || (this.database.isShared && notices?.length));
   }
 
   async #commit(commit: Commit, edit: ControlEdit): Promise<void> {
@@ -187,29 +205,34 @@ export class ControlLog {
     }
   }
 
-  async #append(commit: Commit, { events = [], store, apply }: ControlEdit): Promise<void> {
+  async #append(commit: Commit, edit: ControlEdit): Promise<void> {
     const { head, tail } = this.history;
-    const carried = this.#unstored.length;
-    const rows = [...this.#unstored, ...events.map(toRow)].map(({ type, at, data, feature }, index) => ({
-      seq: head + index + 1,
-      type,
-      at,
-      data,
-      feature,
-    }));
-    if (rows.length === 0 && !store) return;
+    const [unstored, carried] = [this.#unstored, this.#unstored.length];
+    if (carried === 0 && !this.#needsCommit(edit)) return;
+    const rows = [...unstored, ...(edit.events ?? []).map(toRow)].map(
+      ({ type, at, data, feature }, index) => ({
+        seq: head + index + 1,
+        type,
+        at,
+        data,
+        feature,
+      }),
+    );
     // The newest row always stays, because it holds the stream's position.
     const pruneThrough = Math.min(tail, head - 1);
     const prunes = pruneThrough - this.#prunedThrough >= PRUNE_EVERY_EVENTS;
-    await commit(async (transaction) => {
-      await store?.(transaction);
-      await transaction.insert(controlEventEntity, rows);
-      if (prunes) await pruneControlEvents(transaction, pruneThrough);
-    });
-    if (prunes) this.#prunedThrough = pruneThrough;
-    this.#unstored.splice(0, carried);
-    if (rows.length > 0) this.history.append(rows.map((row) => new StoredEvent(row, row.feature)));
-    apply?.();
+    const noteStored = (): void => {
+      if (prunes) this.#prunedThrough = pruneThrough;
+      unstored.splice(0, carried);
+    };
+    await commit(
+      async (transaction) => {
+        await edit.store?.(transaction);
+        await transaction.insert(controlEventEntity, rows);
+        if (prunes) await pruneControlEvents(transaction, pruneThrough);
+      },
+      together({ apply: noteStored }, rows.length > 0 ? this.#published(rows) : {}, edit),
+    );
   }
 }
 

@@ -2,11 +2,19 @@ import { randomBytes } from 'node:crypto';
 import { EntitySchema, LessThan, LessThanOrEqual } from 'typeorm';
 import type { StreamEvent } from '../../protocol/streams.js';
 import { integerColumn, primary, textColumn } from '../platform/database/columns.js';
-import type { Database } from '../platform/database/database.js';
+import type { Database, Store } from '../platform/database/database.js';
+import type { News } from '../platform/database/notices.js';
 import type { Transaction } from '../platform/database/transaction.js';
-import { EventHistory, type Epoch, type HistoryLimits, type KeptEvent } from './event-history.js';
+import {
+  EventHistory,
+  stillNeeded,
+  type Epoch,
+  type HistoryLimits,
+  type KeptEvent,
+} from './event-history.js';
 
 const ENVELOPE_BYTES = 100;
+const NEW_EPOCH = 'epoch';
 
 export interface EventRow {
   readonly seq: number;
@@ -55,30 +63,37 @@ export class StoredEvent implements KeptEvent {
   }
 }
 
-/** Reads the stored history, and records a new epoch at its head. */
-export async function openControlHistory(database: Database, limits: HistoryLimits): Promise<EventHistory> {
+export async function readControlHistory(database: Database, limits: HistoryLimits): Promise<EventHistory> {
   const newest = await database
     .read(controlEventEntity)
     .find({ order: { seq: 'DESC' }, take: limits.maxHistoryEvents });
-  const earlier = await database.read(controlEpochEntity).find({ order: { ordinal: 'ASC' } });
+  const epochs = await database.read(controlEpochEntity).find({ order: { ordinal: 'ASC' } });
   const head = newest[0]?.seq ?? 0;
   // Rows are pruned later than their epochs, and no cursor can name an event whose epoch is gone.
-  const rows = newest.filter(({ seq }) => seq > (earlier[0]?.startSeq ?? head)).reverse();
-  const tail = head - rows.length;
+  const rows = newest.filter(({ seq }) => seq > (epochs[0]?.startSeq ?? head)).reverse();
+  const history = new EventHistory(epochs, head - rows.length, limits);
+  history.append(rows.map((row) => new StoredEvent(row)));
+  database.notices.topic<Epoch>(NEW_EPOCH, (epoch) => history.begin(epoch));
+  return history;
+}
+
+/** Inside a turn: a new epoch at the head, in place of those whose events have all gone. */
+export async function newEpoch(database: Database, history: EventHistory): Promise<News & { store: Store }> {
+  const earlier = await database.read(controlEpochEntity).find({ order: { ordinal: 'ASC' } });
   const epoch = {
     ordinal: (earlier.at(-1)?.ordinal ?? 0) + 1,
     id: randomBytes(9).toString('base64url'),
-    startSeq: head,
+    startSeq: history.head,
   };
-  const epochs = [...earlier, epoch].filter((_, index, all) => (all[index + 1]?.startSeq ?? head) >= tail);
-
-  await database.write(async (transaction) => {
-    await transaction.insert(controlEpochEntity, [epoch]);
-    await transaction.delete(controlEpochEntity, { ordinal: LessThan(epochs[0]?.ordinal ?? 0) });
-  });
-  const history = new EventHistory(epochs, tail, limits);
-  history.append(rows.map((row) => new StoredEvent(row)));
-  return history;
+  const [oldest] = stillNeeded([...earlier, epoch], history.tail);
+  return {
+    store: async (transaction) => {
+      await transaction.insert(controlEpochEntity, [epoch]);
+      await transaction.delete(controlEpochEntity, { ordinal: LessThan(oldest?.ordinal ?? 0) });
+    },
+    notices: [{ topic: NEW_EPOCH, data: epoch }],
+    apply: () => history.begin(epoch),
+  };
 }
 
 export function pruneControlEvents(transaction: Transaction, throughSeq: number): Promise<void> {

@@ -13,6 +13,11 @@ export interface Epoch {
   readonly startSeq: number;
 }
 
+/** Those that cover a position from `tail` on. */
+export function stillNeeded<Each extends Epoch>(epochs: readonly Each[], tail: number): Each[] {
+  return epochs.filter((_, index) => (epochs[index + 1]?.startSeq ?? tail) >= tail);
+}
+
 export interface KeptEvent extends EventTopic {
   readonly event: StreamEvent;
   /** Roughly its size as JSON. */
@@ -41,7 +46,7 @@ export class EventHistory {
 
   /** `epochs` are oldest first. The first event to be appended follows `position`. */
   constructor(
-    private readonly epochs: readonly Epoch[],
+    private epochs: readonly Epoch[],
     position: number,
     private readonly limits: HistoryLimits,
   ) {
@@ -70,6 +75,10 @@ export class EventHistory {
   /** Roughly what a reader at this position has still to go through. */
   bytesAfter(position: number): number {
     return (this.#bytes * Math.max(0, this.#head - position)) / Math.max(1, this.#kept.size);
+  }
+
+  begin(epoch: Epoch): void {
+    this.epochs = stillNeeded([...this.epochs, epoch], this.tail);
   }
 
   /** Listeners are woken, and every later read is refused. */

@@ -5,7 +5,7 @@ import { Receipts } from '../platform/database/receipts.js';
 import { Lifetime } from '../platform/lifetime.js';
 import { Metrics } from '../platform/operations/metrics.js';
 import { ControlLog } from './control-log.js';
-import { openControlHistory } from './control-store.js';
+import { newEpoch, readControlHistory } from './control-store.js';
 import { EventReader } from './event-reader.js';
 import { EventStreams } from './event-streams.js';
 import { EventsController } from './events.controller.js';
@@ -19,13 +19,16 @@ async function openControlLog(
   lifetime: Lifetime,
   metrics: Metrics,
 ): Promise<ControlLog> {
-  const history = await openControlHistory(database, config.limits);
+  const history = await readControlHistory(database, config.limits);
   const stored = metrics.counter(
     'control_events_total',
     'Events stored on the control stream since the start.',
   );
   history.appended.listen((events) => stored.inc(events.length));
-  return new ControlLog(history, database, receipts, lifetime);
+  const controlLog = new ControlLog(history, database, receipts, lifetime);
+  // A process of a cluster records its epoch as it joins.
+  if (!database.isShared) await controlLog.writeOwn(() => newEpoch(database, history));
+  return controlLog;
 }
 
 @Module({

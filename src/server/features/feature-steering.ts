@@ -45,7 +45,7 @@ export class FeatureSteering implements OnApplicationBootstrap {
 
     const becomeReady = this.lifetime.delayReadiness('its features to settle');
     void this.lifetime
-      .waitFor(() => this.runner.machines.areAllSettled, this.runner.progressed, Infinity)
+      .waitFor(() => this.runner.footing.hasRisen(), this.runner.progressed, Infinity)
       // Ready even on a full disk: reads work, and writes say why they do not.
       .then(() => this.controlLog.flush().then(becomeReady, becomeReady));
   }

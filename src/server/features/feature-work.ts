@@ -59,6 +59,12 @@ export class FeatureWork {
     this.#bundleWork = work;
   }
 
+  /** How much of a feature's content this process has in use. */
+  contentOf(feature: string): 'Installed' | 'Registered' | 'Loaded' {
+    if (this.#loaded.has(feature)) return 'Loaded';
+    return this.#registered.has(feature) ? 'Registered' : 'Installed';
+  }
+
   async perform(state: WorkingState, feature: string): Promise<Failure | undefined> {
     return (await this.#steps[state](feature)) ?? undefined;
   }
@@ -116,15 +122,14 @@ export class FeatureWork {
   }
 
   async #deactivate(feature: string): Outcome {
-    const pause = this.pausers.of(feature);
     const announcing = this.hooks.announce('deactivating', feature);
     this.pausers.startCounting(feature);
     await announcing;
-    await pause.waitOut();
+    await this.pausers.waitOut(feature);
     await this.hooks.runDown(feature, this.#actionsOf(feature), 'onDeactivating');
     // An action may have paused in its turn.
-    await pause.waitOut();
-    pause.stopCounting();
+    await this.pausers.waitOut(feature);
+    this.pausers.of(feature).stopCounting();
   }
 
   async #unload(feature: string): Outcome {

@@ -6,13 +6,14 @@ import { describeThrown, type Failure } from '../../engine/kernel/result.js';
 import type { ControlEvent } from '../../protocol/control-events.js';
 import { ControlLog } from '../events/control-log.js';
 import { Config } from '../platform/config.js';
+import { Leadership } from '../platform/leadership.js';
 import { flagOf } from '../platform/limits.js';
 import { Log } from '../platform/log.js';
 import { FeatureCatalog } from './feature-catalog.js';
 import { KillSignals } from './kill-signals.js';
 import { Pausers } from './pausers.js';
 
-/** Calls a project's code: observers and actions' hooks. Nothing that it does can escape as an exception. */
+/** Calls observers and actions' hooks, on the leader alone. Nothing that they do can escape as an exception. */
 @Injectable()
 export class Hooks implements OnApplicationBootstrap {
   readonly #loops: LoopBreaker;
@@ -25,6 +26,7 @@ export class Hooks implements OnApplicationBootstrap {
     private readonly catalog: FeatureCatalog,
     private readonly pausers: Pausers,
     private readonly kills: KillSignals,
+    private readonly leadership: Leadership,
   ) {
     this.#loops = new LoopBreaker(config.limits.hookTimeoutSeconds);
   }
@@ -63,7 +65,8 @@ export class Hooks implements OnApplicationBootstrap {
     undo?: ActionHookName,
   ): Promise<Failure | undefined> {
     for (const [index, action] of actions.entries()) {
-      const isKilled = action.hooks?.[hook] && this.kills.signalFor(feature).aborted;
+      const isKilled =
+        action.hooks?.[hook] && this.leadership.isLeading && this.kills.signalFor(feature).aborted;
       const failure = isKilled
         ? abandoned(`${hook} of the action ${action.type}`)
         : await this.#callAction(feature, action, hook);
@@ -105,6 +108,7 @@ export class Hooks implements OnApplicationBootstrap {
     what: string,
     hook: (context: HookContext) => unknown,
   ): Promise<Failure | undefined> {
+    if (!this.leadership.isLeading) return undefined;
     const seconds = this.config.limits.hookTimeoutSeconds;
     const deadline = new AbortController();
     let settle: (failure: Failure) => void;

@@ -11,6 +11,7 @@ export const killSwitchEntity = documentEntity('kill_switches');
 @Injectable()
 export class KillSwitchStore implements OnModuleInit {
   readonly #table = new DocumentTable<KillSwitch>(killSwitchEntity);
+  readonly changed = this.#table.changed;
 
   constructor(private readonly database: Database) {}
 

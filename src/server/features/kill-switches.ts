@@ -28,7 +28,13 @@ export class KillSwitches {
     private readonly ceilings: Ceilings,
     private readonly steering: FeatureSteering,
     private readonly views: FeatureViews,
-  ) {}
+  ) {
+    switches.changed.listen((changes) => {
+      const affected = steering.followDenials();
+      // What a switch abandoned is tried again.
+      if (changes.some(({ after }) => !after)) steering.followTargets([], affected);
+    });
+  }
 
   async engage(
     call: SwitchRequest,
@@ -40,7 +46,6 @@ export class KillSwitches {
       const killSwitch = { reason, unload, by: call.caller.name, at: new Date().toISOString() };
       return together(this.switches.set(feature, killSwitch), {
         events: [{ type: 'kill-switch.engaged', data: { feature, ...killSwitch } }],
-        apply: () => this.steering.followDenials(),
       });
     });
     // No busy world may delay the answer. Each hears of the switch before any later command.
@@ -58,8 +63,6 @@ export class KillSwitches {
       }
       return together(this.switches.set(feature, undefined), {
         events: [{ type: 'kill-switch.lifted', data: { feature, by: call.caller.name } }],
-        // What the switch abandoned is tried again.
-        apply: () => this.steering.followTargets([], this.steering.followDenials()),
       });
     });
     await this.steering.settlingOf(affected)(call.query.wait);

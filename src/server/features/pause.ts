@@ -48,6 +48,18 @@ export class Pause {
     if (this.#entries.size === 0) for (const resume of this.#waiters.splice(0)) resume();
   }
 
+  /** Makes the list what the leader says it is. */
+  replace(pausers: readonly Pauser[]): void {
+    for (const tag of this.#entries.keys()) if (!pausers.some((each) => each.tag === tag)) this.remove(tag);
+    for (const { tag, timeoutSeconds } of pausers) this.put(tag, timeoutSeconds);
+  }
+
+  /** Ends the wait and keeps the pausers, for the next leader to count. */
+  abandon(): void {
+    this.stopCounting();
+    for (const resume of this.#waiters.splice(0)) resume();
+  }
+
   /** While overruled, a deactivation uses up every pauser at once. */
   overrule(isOverruled: boolean): void {
     if (isOverruled === this.#isOverruled) return;

@@ -5,8 +5,9 @@ import { idSchema } from '../../engine/kernel/schemas.js';
 import { pauseSecondsSchema, type Pauser } from '../../protocol/features.js';
 import { ControlLog, type ControlWrite } from '../events/control-log.js';
 import { Config } from '../platform/config.js';
-import { Database } from '../platform/database/database.js';
+import { Database, type Store } from '../platform/database/database.js';
 import { Emitter } from '../../engine/kernel/emitter.js';
+import type { Topic } from '../platform/database/notices.js';
 import { refusal } from '../platform/errors.js';
 import type { Write } from '../platform/http/call.js';
 import { checkIfMatch } from '../platform/http/etag.js';
@@ -22,6 +23,8 @@ import { TargetStore } from './target-store.js';
 export class Pausers implements OnModuleInit {
   readonly changed = new Emitter<string>();
   readonly #pauses = new NameMap<Pause>();
+  readonly #wasPut: Topic<Pauser & { feature: string }>;
+  readonly #wasDeleted: Topic<{ feature: string; tag: string }>;
 
   constructor(
     private readonly config: Config,
@@ -29,7 +32,16 @@ export class Pausers implements OnModuleInit {
     private readonly controlLog: ControlLog,
     private readonly catalog: FeatureCatalog,
     private readonly targets: TargetStore,
-  ) {}
+  ) {
+    this.#wasPut = database.notices.topic('pauser put', ({ feature, tag, timeoutSeconds }) => {
+      this.of(feature).put(tag, timeoutSeconds);
+      if (this.of(feature).isCounting) this.#unstore(feature);
+    });
+    this.#wasDeleted = database.notices.topic('pauser deleted', ({ feature, tag }) =>
+      this.of(feature).remove(tag),
+    );
+    database.leadership.lost.listen(() => this.#pauses.values().forEach((pause) => pause.abandon()));
+  }
 
   async onModuleInit(): Promise<void> {
     for (const { feature, tag, timeoutMs } of await this.database.read(pauserEntity).find())
@@ -42,7 +54,13 @@ export class Pausers implements OnModuleInit {
     return pause;
   }
 
+  /** Only the leader counts, or waits. */
+  async waitOut(feature: string): Promise<void> {
+    if (this.database.leadership.isLeading) await this.of(feature).waitOut();
+  }
+
   startCounting(feature: string): void {
+    if (!this.database.leadership.isLeading) return;
     const pause = this.of(feature);
     if (!pause.isCounting && pause.pausers.length > 0) this.#unstore(feature);
     pause.startCounting();
@@ -61,10 +79,7 @@ export class Pausers implements OnModuleInit {
       return {
         answer: { tag, timeoutSeconds },
         store: (transaction) => transaction.upsert(pauserEntity, [row]),
-        apply: () => {
-          this.of(feature).put(tag, timeoutSeconds);
-          if (this.of(feature).isCounting) this.#unstore(feature);
-        },
+        ...this.#wasPut({ feature, tag, timeoutSeconds }),
       };
     });
   }
@@ -83,7 +98,7 @@ export class Pausers implements OnModuleInit {
       return {
         answer: undefined,
         store: (transaction) => transaction.delete(pauserEntity, { feature: foldName(feature), tag }),
-        apply: () => pause.remove(tag),
+        ...this.#wasDeleted({ feature, tag }),
       };
     });
   }
@@ -113,8 +128,7 @@ export class Pausers implements OnModuleInit {
 
   /** As a rider, so that it is tried again if the disk is full. */
   #unstore(feature: string): void {
-    this.controlLog.carry(() => ({
-      store: (transaction) => transaction.delete(pauserEntity, { feature: foldName(feature) }),
-    }));
+    const store: Store = (transaction) => transaction.delete(pauserEntity, { feature: foldName(feature) });
+    this.controlLog.carry(() => (this.database.leadership.isLeading ? { store } : undefined));
   }
 }

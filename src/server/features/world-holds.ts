@@ -13,7 +13,7 @@ export class WorldHolds {
 
   /** Returns the features that the world held or now holds. */
   replace(world: string, holds: Holds): string[] {
-    const before = this.#byWorld.get(world) ?? [];
+    const before = this.of(world);
     for (const { feature } of before) this.#byFeature.get(feature)?.delete(world);
     for (const { feature, state } of holds) {
       const holders = this.#byFeature.get(feature) ?? new Map<string, DestinationState>();
@@ -22,6 +22,10 @@ export class WorldHolds {
     if (holds.length > 0) this.#byWorld.set(world, holds);
     else this.#byWorld.delete(world);
     return [...new Set([...before, ...holds].map(({ feature }) => feature))];
+  }
+
+  of(world: string): Holds {
+    return this.#byWorld.get(world) ?? [];
   }
 
   highestOn(feature: string): DestinationState {

@@ -1,6 +1,5 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import type { Agent, AgentUpdate } from '../../engine/fleet/agent.js';
-import { Emitter } from '../../engine/kernel/emitter.js';
 import { ControlLog, together, type ControlEdit } from '../events/control-log.js';
 import { WriteBatcher, type Batch } from '../events/write-batcher.js';
 import { Config } from '../platform/config.js';
@@ -36,8 +35,8 @@ interface AgentWrite {
 /** Stores agents, many to a commit. */
 @Injectable()
 export class AgentStore implements OnModuleInit {
-  readonly updated = new Emitter<readonly AgentUpdate<StoredAgent>[]>();
   readonly #table = new DocumentTable<StoredAgent>(agentEntity);
+  readonly updated = this.#table.changed;
   readonly #witnesses: Witness[] = [];
   readonly #batcher: WriteBatcher<AgentWrite>;
   /** How many edits of each agent are not yet stored. */
@@ -115,7 +114,6 @@ export class AgentStore implements OnModuleInit {
           this.#table.edit(edited),
           { events: describeUpdates(updates) },
           ...this.#witnesses.map((witness) => witness(updates)),
-          { apply: () => this.updated.emit(updates) },
         ),
     };
   }

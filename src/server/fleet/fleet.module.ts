@@ -36,6 +36,6 @@ import { Rollouts } from './rollouts/rollouts.js';
     RolloutDriver,
     Rollouts,
   ],
-  exports: [Desires],
+  exports: [Presence, Desires],
 })
 export class FleetModule {}

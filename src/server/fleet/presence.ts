@@ -1,5 +1,7 @@
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { anyOf, Emitter } from '../../engine/kernel/emitter.js';
 import { Config } from '../platform/config.js';
+import { Leadership } from '../platform/leadership.js';
 import { Lifetime } from '../platform/lifetime.js';
 import { AgentStore, type StoredAgent } from './agent-store.js';
 
@@ -7,26 +9,30 @@ const RETRY_MS = 1000;
 
 interface Sighting {
   readonly atMs: number;
-  readonly timer: NodeJS.Timeout;
+  /** Only the leader times agents. */
+  readonly timer: NodeJS.Timeout | undefined;
 }
 
 /**
- * Marks silent agents stale, and later drops them. Being alive is not stored: after a start each agent has
+ * Marks silent agents stale, and later drops them. Being alive is not stored: after a start or a new lead each agent has
  * its whole time to come back in, so this server's downtime is never held against it.
  */
 @Injectable()
 export class Presence implements OnApplicationBootstrap {
+  /** An agent has reported to this process. */
+  readonly seen = new Emitter<string>();
   readonly #sightings = new Map<string, Sighting>();
 
   constructor(
     private readonly config: Config,
     private readonly lifetime: Lifetime,
+    private readonly leadership: Leadership,
     private readonly store: AgentStore,
   ) {}
 
   onApplicationBootstrap(): void {
-    this.lifetime.started.listen(() => {
-      for (const agent of this.store.all()) this.#watch(agent, agent.lastSeenMs);
+    anyOf(this.lifetime.started, this.leadership.gained).listen(() => {
+      for (const agent of this.store.all()) this.#watch(agent, this.lastSeenMs(agent));
     });
     this.store.updated.listen((updates) => {
       for (const { id, after } of updates) {
@@ -42,13 +48,22 @@ export class Presence implements OnApplicationBootstrap {
 
   see(agent: StoredAgent): void {
     this.#watch(agent, Date.now());
+    this.seen.emit(agent.id);
+  }
+
+  /** It has reported to some process of the cluster. */
+  hearOf(id: string, atMs: number): void {
+    const agent = this.store.get(id);
+    if (agent && !agent.stale) this.#watch(agent, Math.max(atMs, this.lastSeenMs(agent)));
   }
 
   #watch(agent: StoredAgent, atMs: number, leftMs = this.#patienceMs(agent, atMs)): void {
     clearTimeout(this.#sightings.get(agent.id)?.timer);
     const sighting: Sighting = {
       atMs,
-      timer: setTimeout(() => this.#expire(agent, sighting), leftMs).unref(),
+      timer: this.leadership.isLeading
+        ? setTimeout(() => this.#expire(agent, sighting), leftMs).unref()
+        : undefined,
     };
     this.#sightings.set(agent.id, sighting);
   }
@@ -61,7 +76,7 @@ export class Presence implements OnApplicationBootstrap {
   #expire(agent: StoredAgent, sighting: Sighting): void {
     // An agent cannot report to a server that is stopping.
     const isStillSilent = (): boolean =>
-      this.#sightings.get(agent.id) === sighting && this.lifetime.isRunning;
+      this.#sightings.get(agent.id) === sighting && this.lifetime.isRunning && this.leadership.isLeading;
     this.store
       .editOwn(agent.id, (stored) => {
         if (stored !== agent || !isStillSilent()) return stored;

@@ -5,7 +5,7 @@ import { higherOf, isAbove, lowerOf, type DestinationState } from '../../engine/
 import { resolveStates, type FleetFeature } from '../../engine/fleet/fleet-plan.js';
 import { Emitter } from '../../engine/kernel/emitter.js';
 import { foldName } from '../../engine/kernel/names.js';
-import { ControlLog, together, type Rider } from '../events/control-log.js';
+import { ControlLog, type Rider } from '../events/control-log.js';
 import { ActionLists, NO_ACTIONS, type Actions } from '../features/action-lists.js';
 import { Ceilings } from '../features/ceilings.js';
 import { FeatureCatalog } from '../features/feature-catalog.js';
@@ -49,9 +49,11 @@ export class Releases implements OnModuleInit {
 
   async onModuleInit(): Promise<void> {
     await this.#table.load(this.database);
-    const rider: Rider = () => this.#catchUp();
+    const { leadership } = this.database;
+    const rider: Rider = () => (leadership.isLeading ? this.#catchUp() : undefined);
+    this.#table.changed.listen(() => this.stirred.emit());
     this.runner.progressed.listen(() => {
-      if (this.lifetime.isRunning) this.controlLog.carry(rider);
+      if (this.lifetime.isRunning && leadership.isLeading) this.controlLog.carry(rider);
       this.stirred.emit();
     });
   }
@@ -80,9 +82,7 @@ export class Releases implements OnModuleInit {
       const { released, targetState, dependencies, actions } = due;
       return isKnown ? [] : [[foldName(name), { released, targetState, dependencies, actions }]];
     });
-    return news.length === 0
-      ? undefined
-      : together(this.#table.edit(news), { apply: () => this.stirred.emit() });
+    return news.length === 0 ? undefined : this.#table.edit(news);
   }
 
   /** The releases that the machines now warrant. */

@@ -1,4 +1,4 @@
-import type { Refusal, Result } from '../../engine/kernel/result.js';
+import { describeThrown, type Refusal, type Result } from '../../engine/kernel/result.js';
 import type { ProblemCode } from '../../protocol/problems.js';
 
 /** Carries a refusal up to the one place that turns it into an HTTP or socket reply. */
@@ -10,6 +10,12 @@ export class RefusalError extends Error {
 
 /** A reason not to start, worded for whoever typed the command. */
 export class StartError extends Error {}
+
+export function refuseListening(host: string, port: number, error: unknown): StartError {
+  const isTaken = (error as NodeJS.ErrnoException).code === 'EADDRINUSE';
+  const cause = isTaken ? 'something else is listening there. Pass another --port.' : describeThrown(error);
+  return new StartError(`Cannot listen on ${host}:${port}: ${cause}`);
+}
 
 export const STOPPING: Refusal = {
   code: 'not_ready',

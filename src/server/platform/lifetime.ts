@@ -7,6 +7,7 @@ export class Lifetime {
   readonly started = new Emitter();
   readonly stopping = new Emitter();
   readonly #unready = new Set<string>();
+  readonly #conditions: (() => string | undefined)[] = [];
   #hasStarted = false;
   #isStopping = false;
 
@@ -21,13 +22,18 @@ export class Lifetime {
 
   /** What keeps the server from being ready. */
   get waitingFor(): string[] {
-    return [...this.#unready];
+    return [...this.#conditions.flatMap((lacking) => lacking() ?? []), ...this.#unready];
   }
 
   /** Keeps the server unready until the returned function is called. */
   delayReadiness(reason: string): () => void {
     this.#unready.add(reason);
     return () => this.#unready.delete(reason);
+  }
+
+  /** For what may be lacking at any time. */
+  requireForReadiness(lacking: () => string | undefined): void {
+    this.#conditions.push(lacking);
   }
 
   start(): void {

@@ -11,11 +11,13 @@ import { ProblemFilter } from './http/problem.filter.js';
 import { RequestHooks } from './http/request-hooks.js';
 import { RouteGuard } from './http/route.guard.js';
 import { Waits } from './http/waits.js';
+import { Leadership } from './leadership.js';
 import { Lifetime } from './lifetime.js';
 import { Log } from './log.js';
 import { Backups } from './operations/backups.js';
 import { Metrics } from './operations/metrics.js';
 import { OperationsController } from './operations/operations.controller.js';
+import { Peers } from './peers.js';
 import { RightOfWay } from './right-of-way.js';
 import { SocketMessages } from './socket/socket-messages.js';
 
@@ -34,6 +36,7 @@ export class PlatformModule {
       { provide: Config, useValue: config },
       { provide: Log, useValue: log },
       { provide: Database, useValue: database },
+      { provide: Leadership, useValue: database.leadership },
       { provide: ContentLibrary, useValue: library },
       Lifetime,
       Metrics,
@@ -41,6 +44,7 @@ export class PlatformModule {
       RightOfWay,
       SocketMessages,
       Access,
+      Peers,
     ];
     return {
       module: PlatformModule,

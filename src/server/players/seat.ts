@@ -40,6 +40,11 @@ export class Seat implements Player {
     if (this.#isVacant) throw refuseToken();
   }
 
+  /** Has the world asked again. */
+  doubt(): void {
+    this.#presence = undefined;
+  }
+
   callerFor(token: string, expiresAtMs: number): Caller {
     const known = this.#holders.get(token);
     if (known) return known.caller;

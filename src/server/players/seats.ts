@@ -23,6 +23,7 @@ export class Seats {
   ) {
     access.findPlayer = (secret) => (isPlayerToken(secret) ? this.#callerFor(secret) : undefined);
     departures.ofActors.listen(({ world, actor }) => this.#vacate(this.#seats.get(world)?.get(actor)));
+    departures.ofOwners.listen((world) => this.#seats.get(world)?.forEach((seat) => seat.doubt()));
     departures.ofWorlds.listen((world) => this.#seats.get(world)?.forEach((seat) => this.#vacate(seat)));
   }
 
@@ -51,6 +52,8 @@ export class Seats {
   }
 
   async #usableFeatures({ world, actor, serial }: Claims): Promise<string[]> {
+    // Whatever the player asks is sent on to the world's owner, which checks for itself.
+    if (this.worlds.isElsewhere(world)) return [];
     const query = { type: 'readAsPlayer', player: actor, serial, query: { type: 'listUsableFeatures' } };
     try {
       const { answer } = await this.worlds.require(world).run.ask({ op: 'read', query });

@@ -4,6 +4,7 @@ import { policySchema, type Policy } from '../../engine/features/policy.js';
 import { ControlLog } from '../events/control-log.js';
 import { integerColumn, primary, textColumn } from '../platform/database/columns.js';
 import { Database } from '../platform/database/database.js';
+import type { Topic } from '../platform/database/notices.js';
 import type { Write } from '../platform/http/call.js';
 import { checkIfMatch } from '../platform/http/etag.js';
 import type { Progress, Settling } from '../platform/settling.js';
@@ -28,11 +29,19 @@ export interface PolicyVersion {
 export class PolicyStore implements OnModuleInit {
   #current: PolicyVersion = { policy: policySchema.parse({}), revision: 0 };
   readonly #enforcers: (() => Settling)[] = [];
+  readonly #replaced: Topic<PolicyVersion>;
+  /** Of what the current policy set moving. */
+  #settlings: Settling[] = [];
 
   constructor(
     private readonly database: Database,
     private readonly controlLog: ControlLog,
-  ) {}
+  ) {
+    this.#replaced = database.notices.topic('policy', (next) => {
+      this.#current = next;
+      this.#settlings = this.#enforcers.map((enforce) => enforce());
+    });
+  }
 
   get current(): PolicyVersion {
     return this.#current;
@@ -53,8 +62,7 @@ export class PolicyStore implements OnModuleInit {
   }
 
   async replace(policy: Policy, write: Write, waitSeconds: number): Promise<Progress<PolicyVersion>> {
-    let settlings: Settling[] = [];
-    const { answer } = await this.controlLog.write(write.idempotency, () => {
+    const { answer, isRepeat } = await this.controlLog.write(write.idempotency, () => {
       checkIfMatch(write.ifMatch, this.#current.revision, 'The policy');
       const next = { policy, revision: this.#current.revision + 1 };
       const row = { id: POLICY_ID, revision: next.revision, document: JSON.stringify(policy) };
@@ -62,12 +70,10 @@ export class PolicyStore implements OnModuleInit {
         answer: next,
         events: [{ type: 'policy.changed', data: { policy, by: write.caller.name } }],
         store: (transaction) => transaction.upsert(policyEntity, [row]),
-        apply: () => {
-          this.#current = next;
-          settlings = this.#enforcers.map((enforce) => enforce());
-        },
+        ...this.#replaced(next),
       };
     });
+    const settlings = isRepeat ? [] : this.#settlings;
     const arrivals = await Promise.all(settlings.map((settle) => settle(waitSeconds)));
     await this.controlLog.flush();
     return { value: answer, hasArrived: arrivals.every(Boolean) };

@@ -5,6 +5,7 @@ import { ContentLibrary } from '../../content/library.js';
 import { BundleFolders } from '../bundles/bundle-folders.js';
 import { FeatureCatalog } from '../features/feature-catalog.js';
 import { Config } from '../platform/config.js';
+import { Leadership } from '../platform/leadership.js';
 import { Lifetime } from '../platform/lifetime.js';
 import { Log } from '../platform/log.js';
 import { Rescanner } from './rescanner.js';
@@ -26,6 +27,7 @@ export class ProjectWatcher implements OnApplicationBootstrap, OnModuleDestroy {
     private readonly config: Config,
     private readonly lifetime: Lifetime,
     private readonly log: Log,
+    private readonly leadership: Leadership,
     private readonly library: ContentLibrary,
     private readonly catalog: FeatureCatalog,
     private readonly bundles: BundleFolders,
@@ -73,6 +75,8 @@ export class ProjectWatcher implements OnApplicationBootstrap, OnModuleDestroy {
       .filter((path) => WATCHED_FILE.test(path))
       .flatMap((path) => ownerOf(path, owners) ?? []);
     this.#saved.clear();
+    // The others follow the leader's rescan.
+    if (!this.leadership.isLeading) return;
     this.rescanner
       .rescan(changed)
       .catch((error: unknown) => this.log.pino.warn(this.log.explain(error).detail));

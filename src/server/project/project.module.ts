@@ -10,5 +10,6 @@ import { Rescanner } from './rescanner.js';
   imports: [EventsModule, FeaturesModule, BundlesModule],
   controllers: [ProjectController],
   providers: [Rescanner, ProjectWatcher],
+  exports: [Rescanner],
 })
 export class ProjectModule {}

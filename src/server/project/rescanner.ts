@@ -3,6 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { failureOf } from '../../content/diagnostics.js';
 import { ContentLibrary } from '../../content/library.js';
 import type { DestinationState } from '../../engine/features/states.js';
+import { Emitter } from '../../engine/kernel/emitter.js';
 import type { Rescan } from '../../protocol/project.js';
 import { ControlLog } from '../events/control-log.js';
 import { FeatureCatalog } from '../features/feature-catalog.js';
@@ -10,6 +11,7 @@ import { FeatureRunner } from '../features/feature-runner.js';
 import { FeatureSteering } from '../features/feature-steering.js';
 import { Receipts, type Idempotency } from '../platform/database/receipts.js';
 import { refusal, RefusalError } from '../platform/errors.js';
+import { Leadership } from '../platform/leadership.js';
 import { Lifetime } from '../platform/lifetime.js';
 import { Log } from '../platform/log.js';
 import type { Progress } from '../platform/settling.js';
@@ -23,6 +25,8 @@ interface Scan {
 /** Brings the list of features in line with the project's folder. */
 @Injectable()
 export class Rescanner {
+  /** The new list is in use. */
+  readonly adopted = new Emitter();
   #lastAdoption: Promise<unknown> = Promise.resolve();
   /** Requests that come while a scan is under way share the next one. */
   #next: { readonly changed: Set<string>; readonly scan: Promise<Scan> } | undefined;
@@ -30,6 +34,7 @@ export class Rescanner {
   constructor(
     private readonly lifetime: Lifetime,
     private readonly log: Log,
+    private readonly leadership: Leadership,
     private readonly receipts: Receipts,
     private readonly library: ContentLibrary,
     private readonly controlLog: ControlLog,
@@ -73,6 +78,8 @@ export class Rescanner {
   }
 
   async #scan(changed: ReadonlySet<string>): Promise<Scan> {
+    if (!this.leadership.isLeading)
+      throw refusal('not_ready', 'A rescan is for the leader, which this process is not. Try again shortly.');
     const scanned = await this.library.rescan();
     if (!scanned.ok)
       throw refusal('invalid_project', `Nothing was changed. ${failureOf(scanned.error).message}`);
@@ -114,12 +121,14 @@ export class Rescanner {
     const unrelated = new Set(this.#moving().filter((name) => !suspensions.has(name)));
     this.steering.suspend(suspensions);
     const areDown = (): boolean =>
+      !this.leadership.isLeading ||
       [...suspensions.keys()].every((name) => this.runner.machines.status(name).isSettled);
     // Every step on the way down has a time limit, so this ends.
     if (!(await this.lifetime.waitFor(areDown, this.runner.progressed, Infinity)))
       return [...suspensions.keys()];
     this.controlLog.emit({ type: 'project.rescanned', data: summary });
     this.catalog.adoptScan();
+    this.adopted.emit();
     this.steering.suspend(new Map());
     this.log.pino.info(summary, 'the project was rescanned');
     return this.#moving().filter((name) => !unrelated.has(name));

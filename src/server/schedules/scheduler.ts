@@ -1,7 +1,9 @@
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { anyOf } from '../../engine/kernel/emitter.js';
 import { compareNames } from '../../engine/kernel/names.js';
 import { ControlLog } from '../events/control-log.js';
 import { Alarm } from '../platform/alarm.js';
+import { Leadership } from '../platform/leadership.js';
 import { Lifetime } from '../platform/lifetime.js';
 import { Log } from '../platform/log.js';
 import { Firings } from './firings.js';
@@ -23,36 +25,40 @@ export class Scheduler implements OnApplicationBootstrap {
   constructor(
     lifetime: Lifetime,
     private readonly log: Log,
+    private readonly leadership: Leadership,
     private readonly controlLog: ControlLog,
     private readonly store: ScheduleStore,
     private readonly firings: Firings,
   ) {
     this.#alarm = new Alarm('firing schedules', () => this.#fireDue(), lifetime, log);
+    anyOf(store.changed, leadership.gained).listen(() => this.#alarm.poke());
+    leadership.prepareWith(() => this.#fireOverdue());
+  }
+
+  onApplicationBootstrap(): Promise<void> {
+    return this.#fireOverdue();
   }
 
   /** Before the machines start, so that none climbs to a target whose window closed during the downtime. */
-  async onApplicationBootstrap(): Promise<void> {
+  async #fireOverdue(): Promise<void> {
     await this.#fireDue().catch((error: unknown) =>
       this.log.pino.error({ err: error }, 'firing overdue schedules failed'),
     );
   }
 
-  poke(): void {
-    this.#alarm.poke();
-  }
-
   /** Gives the time until the next moment. */
   async #fireDue(): Promise<number> {
-    for (;;) {
+    while (this.leadership.holdsTerm) {
       const nowMs = Date.now();
       const [next] = this.#inOrder(nowMs);
       if (!next || next.atMs > nowMs) return (next?.atMs ?? Infinity) - nowMs;
       const { schedule } = next;
-      await this.controlLog.writeOwn(() =>
+      await this.controlLog.writeAsLeader(() =>
         // Someone may have edited it while this waited for its turn.
         this.store.get(schedule.id) === schedule ? this.firings.fire(schedule, next, Date.now()) : {},
       );
     }
+    return Infinity;
   }
 
   #inOrder(nowMs: number): Due[] {

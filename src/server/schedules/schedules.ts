@@ -16,7 +16,6 @@ import {
   type ScheduleTerms,
   type StoredSchedule,
 } from './schedule-store.js';
-import { Scheduler } from './scheduler.js';
 import { readTimetable, startAfter } from './timetable.js';
 
 const BLANK_TERMS: ScheduleTerms = {
@@ -40,7 +39,6 @@ export class Schedules {
     private readonly planner: ChangePlanner,
     private readonly store: ScheduleStore,
     private readonly firings: Firings,
-    private readonly scheduler: Scheduler,
   ) {}
 
   get(id: string): Schedule {
@@ -108,7 +106,6 @@ export class Schedules {
 
   async #write<Answer>({ idempotency }: Write, check: () => ControlWrite<Answer>): Promise<Answer> {
     const { answer } = await this.controlLog.write(idempotency, check);
-    this.scheduler.poke();
     return answer;
   }
 

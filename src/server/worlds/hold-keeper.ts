@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { isAbove } from '../../engine/features/states.js';
+import { Emitter } from '../../engine/kernel/emitter.js';
 import type { Holds } from '../../engine/kernel/header.js';
 import type { Failure } from '../../engine/kernel/result.js';
 import { ControlLog } from '../events/control-log.js';
@@ -14,6 +15,8 @@ const LONGEST_WAIT_SECONDS = 120;
 /** Takes holds for worlds, and tells them when the features have risen. */
 @Injectable()
 export class HoldKeeper {
+  readonly changed = new Emitter<{ readonly world: string; readonly awaited: readonly string[] }>();
+
   constructor(
     private readonly lifetime: Lifetime,
     private readonly controlLog: ControlLog,
@@ -25,6 +28,7 @@ export class HoldKeeper {
 
   set(world: string, holds: Holds, awaited: readonly string[] = []): void {
     this.steering.followHolds(world, holds, awaited);
+    this.changed.emit({ world, awaited });
   }
 
   /** Resolves once each of the `awaited` features has risen or cannot, with the first reason why not. */
@@ -56,7 +60,7 @@ export class HoldKeeper {
     if (denial !== undefined)
       return { code: 'policy_denied', message: `The feature ${name} is denied: ${denial}.` };
     const { state, secured, error, isSettled } = this.runner.machines.status(name);
-    if (this.ceilings.suspensions.has(name)) return 'rising';
+    if (this.ceilings.suspensions.has(name) || this.runner.footing.lacksContent(name)) return 'rising';
     if (!isAbove(held, secured)) return 'there';
     return error && isSettled
       ? { code: error.code, message: `The feature ${name} is in ${state}: ${error.message}` }

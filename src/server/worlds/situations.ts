@@ -44,7 +44,7 @@ export class Situations {
     const { state, outlook } = this.runner.machines.status(name);
     if (state !== 'Active' && state !== 'Deactivating') return undefined;
     // Worlds drop a killed feature at once, without waiting for its hooks.
-    if (this.ceilings.isKilled(name)) return undefined;
+    if (this.ceilings.isKilled(name) || this.runner.footing.lacksContent(name)) return undefined;
     const isAllowed = this.ceilings.of(name) === 'Active';
     const isPaused = isAllowed && this.pausers.of(name).pausers.length > 0;
     return {

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { FeatureStanding } from '../../engine/actions/reconciler.js';
+import { Emitter } from '../../engine/kernel/emitter.js';
 import { compareNames } from '../../engine/kernel/names.js';
 import type { Failure } from '../../engine/kernel/result.js';
 import { FeatureCatalog } from '../features/feature-catalog.js';
@@ -11,6 +12,8 @@ import { Pausers } from '../features/pausers.js';
 /** What worlds report of each feature: where it failed, and where its removal is waiting. */
 @Injectable()
 export class Standings {
+  /** By world. */
+  readonly reported = new Emitter<string>();
   readonly #byWorld = new Map<string, FeatureStanding>();
   readonly #failures = new Map<string, Map<string, Failure>>();
   readonly #lingering = new Map<string, Set<string>>();
@@ -48,6 +51,10 @@ export class Standings {
     return this.#attempts.get(feature) ?? 0;
   }
 
+  of(world: string): FeatureStanding | undefined {
+    return this.#byWorld.get(world);
+  }
+
   /** With no standing, the world has gone. */
   report(world: string, standing: FeatureStanding | undefined): void {
     const before = this.#byWorld.get(world);
@@ -65,6 +72,7 @@ export class Standings {
     if (standing) this.#byWorld.set(world, standing);
     else this.#byWorld.delete(world);
     this.views.worldErrorsChanged.emit();
+    this.reported.emit(world);
 
     for (const feature of new Set([...(before?.lingering ?? []), ...(standing?.lingering ?? [])]))
       this.#timePausers(feature);

@@ -102,7 +102,7 @@ export class WorldDoor {
 
   delete(world: string, { idempotency }: Writer): Promise<Json> {
     return this.#once(world, idempotency, async () => {
-      await this.worlds.require(world).delete(idempotency);
+      await this.worlds.delete(world, idempotency);
       return succeed(undefined);
     });
   }

@@ -1,7 +1,9 @@
 import { refuse, type Failure, type Refusal } from '../../engine/kernel/result.js';
 import type { IdleWorldView } from '../../protocol/worlds/views.js';
 import type { Idempotency } from '../platform/database/receipts.js';
+import { ShortageError } from '../platform/database/shortage.js';
 import { RefusalError } from '../platform/errors.js';
+import { FencedOutError, refuseMoving } from './fences.js';
 import type { Answer, Opening } from './threads/messages.js';
 import { WorldRun, type RunOwner, type RunServices } from './world-run.js';
 import { featuresIn } from './world-store.js';
@@ -16,10 +18,14 @@ export interface Directory {
   lowered(recorded: readonly string[]): readonly string[];
   /** Takes the world off the list, and drops its holds. */
   remove(entry: WorldEntry): void;
+  /** Takes it off this process's list, while it lives on in storage. */
+  surrender(entry: WorldEntry): void;
 }
 
 /** One world's life on this server, from its creation or the start to its deletion, across any number of runs. */
 export class WorldEntry implements RunOwner {
+  fence: number | undefined;
+  #hasLeft = false;
   #run: WorldRun | undefined;
   #error: Failure | null = null;
   #loading: Promise<Answer> | undefined;
@@ -63,6 +69,7 @@ export class WorldEntry implements RunOwner {
   }
 
   async create(opening: Opening, idempotency: Idempotency | undefined): Promise<Answer> {
+    if (this.#hasLeft) return { ok: false, error: refuseMoving(this.id) };
     let answer: Answer;
     do answer = await this.#open(opening, [], idempotency);
     while (!answer.ok && this.#eviction !== undefined && this.status === 'Creating');
@@ -81,6 +88,7 @@ export class WorldEntry implements RunOwner {
 
   /** From its records. Those who ask while it is loading share the outcome. */
   load(): Promise<Answer> {
+    if (this.#hasLeft) return Promise.resolve({ ok: false, error: refuseMoving(this.id) });
     if (!this.durable) return Promise.resolve({ ok: false, error: this.#refuseStopped() });
     return (this.#loading ??= this.#load().finally(() => (this.#loading = undefined)));
   }
@@ -94,17 +102,35 @@ export class WorldEntry implements RunOwner {
     this.status = 'Deleting';
     this.#run?.end(refuse('not_found', `The world "${this.id}" was deleted.`).error);
     try {
-      if (this.durable)
-        await store.write({ world: this.id, change: 'delete', receipts: receipt ? [receipt] : [] });
+      // In a cluster, a repeat may reach any process.
+      if (this.durable || (receipt && database.isShared))
+        await store.write({
+          world: this.id,
+          fence: this.fence,
+          change: 'delete',
+          receipts: receipt ? [receipt] : [],
+        });
       else if (receipt) receipts.keepInMemory(receipt);
     } catch (error) {
       // A load that the deletion cut short has to end before another can begin.
       await this.#loading;
-      if (wasStopped) this.status = 'Stopped';
+      if (!this.durable) this.directory.remove(this);
+      else if (wasStopped) this.status = 'Stopped';
       else await this.load();
       throw error;
     }
     this.directory.remove(this);
+  }
+
+  /** Ends it here for good. What waits for it has not been stored, and is told to try again. */
+  leave(): void {
+    this.#hasLeft = true;
+    this.status = 'Deleting';
+    this.#run?.end(refuseMoving(this.id), this.#refuseOldCursors());
+  }
+
+  onFencedOut(): void {
+    this.directory.surrender(this);
   }
 
   onFailure(error: Failure): void {
@@ -169,10 +195,11 @@ export class WorldEntry implements RunOwner {
   }
 
   async #openStored(): Promise<Answer> {
-    const { store, log } = this.services;
+    const { database, store, log } = this.services;
     this.#eviction = undefined;
     try {
-      const stored = await store.read(this.id);
+      const stored = await store.read({ world: this.id, fence: this.fence });
+      if (this.#hasLeft) return { ok: false, error: refuseMoving(this.id) };
       if (!stored || !this.#isLoading()) return refuse('not_found', `The world "${this.id}" was deleted.`);
       const { holds, usableFeatures } = featuresIn(stored.header);
       // The last run may have ended while it held an experience that was never stored.
@@ -180,6 +207,9 @@ export class WorldEntry implements RunOwner {
       const recorded = [...usableFeatures, ...holds.map(({ feature }) => feature)];
       return await this.#open({ from: 'storage', ...stored }, recorded);
     } catch (error) {
+      if (error instanceof FencedOutError) this.onFencedOut();
+      if (error instanceof ShortageError && this.#isLoading())
+        return database.shortage.over.then(() => this.#openStored());
       return { ok: false, error: log.explain(error) };
     }
   }
@@ -189,7 +219,7 @@ export class WorldEntry implements RunOwner {
     this.#run = new WorldRun(this.id, this.services, this);
     const request = { op: 'open', id: this.id, opening, lowered: this.directory.lowered(recorded) } as const;
     const { answer } = await this.#run.ask(request, idempotency);
-    if (answer.ok) this.services.recordings.keep(this.id);
+    if (answer.ok && !this.#hasLeft) this.services.recordings.keep(this.id, this.fence);
     return answer;
   }
 

@@ -11,6 +11,7 @@ import { flagOf } from '../platform/limits.js';
 import { Log } from '../platform/log.js';
 import { Metrics } from '../platform/operations/metrics.js';
 import { Departures } from './departures.js';
+import { FencedOutError } from './fences.js';
 import { HoldKeeper } from './hold-keeper.js';
 import { Recordings } from './recordings/recordings.js';
 import { Standings } from './standings.js';
@@ -48,7 +49,10 @@ export class RunServices {
 export interface RunOwner {
   readonly tokenSecret: string;
   readonly durable: boolean;
+  readonly fence: number | undefined;
   onFailure(error: Failure): void;
+  /** Another process has taken the world. */
+  onFencedOut(): void;
   /** Writes have run in the world that the disk has no room for. */
   onWritesRefused(refusal: Refusal): void;
   /** The world did nothing wrong, and is lost with its worker. `isExplained`: another world was to blame. */
@@ -179,7 +183,8 @@ export class WorldRun implements Tenant {
     const receipts = waiting.flatMap(({ idempotency, answer }) =>
       idempotency ? [{ idempotency, answer }] : [],
     );
-    this.#write({ world: this.id, tokenSecret: this.owner.tokenSecret, change, receipts }, waiting);
+    const { tokenSecret, fence } = this.owner;
+    this.#write({ world: this.id, fence, tokenSecret, change, receipts }, waiting);
   }
 
   #write(write: WorldWrite, waiting: readonly Answered[]): void {
@@ -193,7 +198,8 @@ export class WorldRun implements Tenant {
         const holdsWrites = [...waiting, ...this.#pending.values()].some(isWrite);
         if (isShortage && !holdsWrites && !this.#ending) return this.#awaitRoom(write, waiting);
         const refusal = this.services.log.explain(error);
-        if (!this.#ending && isShortage) this.owner.onWritesRefused(refusal);
+        if (error instanceof FencedOutError) this.owner.onFencedOut();
+        else if (!this.#ending && isShortage) this.owner.onWritesRefused(refusal);
         else if (!this.#ending) this.owner.onFailure({ code: refusal.code, message: refusal.detail });
         // A world whose first flush failed was never made, so it has not stopped.
         for (const { resolve, kind } of waiting) {

@@ -5,6 +5,7 @@ import { primary, textColumn } from '../platform/database/columns.js';
 import { Database } from '../platform/database/database.js';
 import { Receipts, type Receipt } from '../platform/database/receipts.js';
 import type { Transaction } from '../platform/database/transaction.js';
+import { FencedOutError, passFences, refuseMoving, type Fenced } from './fences.js';
 import type { Flush, StoredRow } from './threads/messages.js';
 
 const ROWS_IN_A_READ = 5000;
@@ -42,8 +43,7 @@ export const worldRecordEntity = new EntitySchema<StoredRow & { world: string }>
   columns: { world: primary(textColumn('world')), key: primary(textColumn('key')), data: textColumn('data') },
 });
 
-export interface WorldWrite {
-  readonly world: string;
+export interface WorldWrite extends Fenced {
   /** Needed with a header. */
   readonly tokenSecret?: string;
   readonly change: Omit<Flush, 'replies'> | 'delete';
@@ -70,11 +70,26 @@ export class WorldStore {
     return this.database.read(worldEntity).find();
   }
 
-  /** The world must not be running. Flushes that it left in the queue are waited for. */
-  async read(world: string): Promise<{ header: string; rows: StoredRow[] } | undefined> {
-    await this.write({ world, change: { header: undefined, written: [], deleted: [] }, receipts: [] }).catch(
-      () => undefined,
-    );
+  /** Waits for the flushes in the queue, and with a fence for one whose commit was never answered. */
+  async settle({ world, fence }: Fenced): Promise<void> {
+    const writing = this.write({
+      world,
+      fence,
+      change: { header: undefined, written: [], deleted: [] },
+      receipts: [],
+    });
+    await (fence === undefined ? writing.catch(() => undefined) : writing);
+  }
+
+  /** The world must not be running. */
+  async has(fenced: Fenced): Promise<boolean> {
+    await this.settle(fenced);
+    return this.database.read(worldEntity).existsBy({ id: fenced.world });
+  }
+
+  /** The world must not be running. */
+  async read({ world, fence }: Fenced): Promise<{ header: string; rows: StoredRow[] } | undefined> {
+    await this.settle({ world, fence });
     const stored = await this.database.read(worldEntity).findOneBy({ id: world });
     if (!stored) return undefined;
     const rows: StoredRow[] = [];
@@ -108,11 +123,19 @@ export class WorldStore {
     while (this.#queue.length > 0) {
       const group = this.#takeGroup();
       const isEmpty = group.every(
-        ({ change, receipts }) => change !== 'delete' && change.header === undefined && receipts.length === 0,
+        ({ change, receipts, fence }) =>
+          fence === undefined && change !== 'delete' && change.header === undefined && receipts.length === 0,
       );
       try {
-        if (!isEmpty) await this.database.write((transaction) => this.#store(transaction, group));
-        for (const { done } of group) done();
+        let passed: readonly QueuedWrite[] = group;
+        if (!isEmpty)
+          await this.database.write(async (transaction) =>
+            this.#store(transaction, (passed = await passFences(transaction, group))),
+          );
+        for (const { done } of passed) done();
+        // A promise that has been kept cannot be broken, so this reaches only the others.
+        if (passed.length < group.length)
+          for (const { world, failed } of group) failed(new FencedOutError(refuseMoving(world)));
       } catch (error) {
         for (const { failed } of group) failed(error);
       }

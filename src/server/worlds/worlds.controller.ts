@@ -22,8 +22,8 @@ export class WorldsController {
   }
 
   @Serves(routes.listWorlds)
-  list(@Incoming() { query }: Call<typeof routes.listWorlds>): Promise<Page<unknown>> {
-    return this.worlds.list(query);
+  list(@Incoming() call: Call<typeof routes.listWorlds>): Promise<Page<unknown>> {
+    return this.worlds.registry?.list(call) ?? this.worlds.list(call.query);
   }
 
   @Serves(routes.deleteWorld)

@@ -45,6 +45,6 @@ import { Worlds } from './worlds.js';
     WorldStreams,
     WorldsGateway,
   ],
-  exports: [Departures, Worlds, WorldDoor],
+  exports: [Departures, Worlds, WorldDoor, WorldStore, HoldKeeper, Standings, Recordings],
 })
 export class WorldsModule {}

@@ -6,23 +6,26 @@ import type { BodyOf } from '../../protocol/route.js';
 import type { worldRoutes } from '../../protocol/worlds/worlds.js';
 import { FeatureRunner } from '../features/feature-runner.js';
 import type { Idempotency } from '../platform/database/receipts.js';
-import { refusal } from '../platform/errors.js';
+import { refusal, RefusalError } from '../platform/errors.js';
 import { Lifetime } from '../platform/lifetime.js';
-import { flagOf } from '../platform/limits.js';
 import { Metrics } from '../platform/operations/metrics.js';
 import { paginate } from '../platform/paging.js';
+import { refuseMoving } from './fences.js';
 import { Situations } from './situations.js';
-import type { Answer } from './threads/messages.js';
+import type { Answer, Opening } from './threads/messages.js';
 import { WorldEntry, type Directory, type WorldStatus } from './world-entry.js';
+import { requireRoomFor, type WorldRegistry } from './world-registry.js';
 import { RunServices } from './world-run.js';
 import { featuresIn, type StoredWorld } from './world-store.js';
 
-const WORLDS_LOADED_AT_ONCE = 32;
+export const WORLDS_LOADED_AT_ONCE = 32;
 const MOST_IDS_TO_SUGGEST_FROM = 200;
 
-/** The server's worlds, by id. */
+/** This process's worlds, by id. */
 @Injectable()
 export class Worlds implements Directory, OnModuleInit, OnApplicationBootstrap {
+  /** Set in a cluster. */
+  registry: WorldRegistry | undefined;
   readonly #entries = new Map<string, WorldEntry>();
   #stored: StoredWorld[] = [];
   #hasLoaded = false;
@@ -40,7 +43,7 @@ export class Worlds implements Directory, OnModuleInit, OnApplicationBootstrap {
   }
 
   async onModuleInit(): Promise<void> {
-    this.#stored = await this.services.store.list();
+    if (!this.services.database.isShared) this.#stored = await this.services.store.list();
     await this.services.recordings.open(new Set(this.#stored.map(({ id }) => id)));
   }
 
@@ -56,10 +59,15 @@ export class Worlds implements Directory, OnModuleInit, OnApplicationBootstrap {
     );
   }
 
+  get count(): number {
+    return this.#entries.size;
+  }
+
   require(id: string): WorldEntry {
     this.#requireLoaded();
     const entry = this.#entries.get(id);
     if (entry?.isListed) return entry;
+    if (this.isElsewhere(id)) throw new RefusalError(refuseMoving(id));
     const hint =
       this.#entries.size <= MOST_IDS_TO_SUGGEST_FROM
         ? didYouMean(
@@ -73,7 +81,43 @@ export class Worlds implements Directory, OnModuleInit, OnApplicationBootstrap {
   /** A later world with the same id has another. */
   tokenSecretOf(id: string): string | undefined {
     const entry = this.#entries.get(id);
-    return entry?.isListed ? entry.tokenSecret : undefined;
+    if (!entry) return this.registry?.tokenSecretOf(id);
+    return entry.isListed ? entry.tokenSecret : undefined;
+  }
+
+  has(id: string): boolean {
+    return this.#entries.has(id);
+  }
+
+  /** Whether it exists, and is on another process or on its way between two. */
+  isElsewhere(id: string): boolean {
+    return !this.has(id) && this.registry?.tokenSecretOf(id) !== undefined;
+  }
+
+  /** Loads a stored world that has been given to this process. */
+  async adopt(id: string, tokenSecret: string, fence: number): Promise<void> {
+    const entry = this.#add(id, 'Loading', true, tokenSecret);
+    entry.fence = fence;
+    this.services.departures.ofOwners.emit(id);
+    await entry.load();
+  }
+
+  surrender(entry: WorldEntry): void {
+    if (this.#entries.get(entry.id) !== entry) return;
+    this.#entries.delete(entry.id);
+    entry.leave();
+    this.services.recordings.forget(entry.id);
+    this.services.departures.ofOwners.emit(entry.id);
+  }
+
+  /** `ids` are all of them by default. */
+  surrenderAll(ids: readonly string[] = [...this.#entries.keys()]): void {
+    for (const entry of ids.flatMap((id) => this.#entries.get(id) ?? [])) this.surrender(entry);
+  }
+
+  async delete(id: string, idempotency: Idempotency | undefined): Promise<void> {
+    await this.require(id).delete(idempotency);
+    await this.registry?.review(id);
   }
 
   create(
@@ -82,19 +126,12 @@ export class Worlds implements Directory, OnModuleInit, OnApplicationBootstrap {
   ): Promise<Answer> {
     this.#requireLoaded();
     const id = chosen ?? `world-${randomBytes(8).toString('hex')}`;
-    const limit = this.services.config.limits.maxWorlds;
-    if (this.#entries.has(id))
-      throw refusal(
-        'already_exists',
-        `There is already a world "${id}". Choose another id, or leave it out.`,
-      );
-    if (this.#entries.size >= limit)
-      throw refusal(
-        'too_large',
-        `This server may hold ${limit} worlds (${flagOf('maxWorlds')}). Delete one first.`,
-      );
+    requireRoomFor(id, this.#entries, this.services.config.limits);
     const opening = { from: 'request', settings, seed: randomInt(2 ** 32), snapshot, experience } as const;
-    return this.#add(id, 'Creating', settings.durable ?? true).create(opening, idempotency);
+    const entry = this.#add(id, 'Creating', settings.durable ?? true);
+    return this.registry
+      ? this.#createInCluster(this.registry, entry, opening, idempotency)
+      : entry.create(opening, idempotency);
   }
 
   async list(query: PageQuery): Promise<Page<unknown>> {
@@ -124,7 +161,23 @@ export class Worlds implements Directory, OnModuleInit, OnApplicationBootstrap {
     this.#entries.delete(entry.id);
     this.services.holds.set(entry.id, []);
     this.services.departures.ofWorlds.emit(entry.id);
-    this.services.recordings.end(entry.id);
+    if (this.registry) void this.registry.review(entry.id);
+    else this.services.recordings.end(entry.id);
+  }
+
+  async #createInCluster(
+    registry: WorldRegistry,
+    entry: WorldEntry,
+    opening: Opening,
+    idempotency: Idempotency | undefined,
+  ): Promise<Answer> {
+    try {
+      entry.fence = await registry.claim(entry, idempotency);
+      return await entry.create(opening, idempotency);
+    } finally {
+      if (entry.fence === undefined && this.#entries.get(entry.id) === entry) this.#entries.delete(entry.id);
+      await registry.review(entry.id);
+    }
   }
 
   #add(
@@ -145,13 +198,14 @@ export class Worlds implements Directory, OnModuleInit, OnApplicationBootstrap {
   /** Only once the features have settled: a world loaded sooner would tear down what is merely still rising. */
   async #loadAll(): Promise<void> {
     if (
-      !(await this.lifetime.waitFor(
-        () => this.runner.machines.areAllSettled,
-        this.runner.progressed,
-        Infinity,
-      ))
+      !(await this.lifetime.waitFor(() => this.runner.footing.hasRisen(), this.runner.progressed, Infinity))
     )
       return;
+    // In a cluster each world says for itself whether it is still on its way.
+    if (this.registry) {
+      this.#hasLoaded = true;
+      return this.registry.start();
+    }
     const waiting = this.#entries.values();
     const loadInTurn = async (): Promise<void> => {
       for (const entry of waiting) if (!this.lifetime.isStopping) await entry.load();

@@ -1,11 +1,13 @@
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import type { Agent, AgentUpdate } from '../../../engine/fleet/agent.js';
+import { anyOf } from '../../../engine/kernel/emitter.js';
 import type { Failure } from '../../../engine/kernel/result.js';
 import { ControlLog, together, type ControlEdit } from '../../events/control-log.js';
 import { Ceilings } from '../../features/ceilings.js';
 import { FeatureCatalog } from '../../features/feature-catalog.js';
 import { FeatureRunner } from '../../features/feature-runner.js';
 import { Alarm } from '../../platform/alarm.js';
+import { Leadership } from '../../platform/leadership.js';
 import { Lifetime } from '../../platform/lifetime.js';
 import { Log } from '../../platform/log.js';
 import { AgentStore } from '../agent-store.js';
@@ -26,12 +28,13 @@ type Verdict =
 export class RolloutDriver implements OnApplicationBootstrap {
   readonly #alarm: Alarm;
   /** Keyed by the stored object, so that any write to a rollout stops its clock at what that write says. */
-  readonly #soakingSinceMs = new WeakMap<StoredRollout, number>();
+  #soakingSinceMs = new WeakMap<StoredRollout, number>();
   readonly #stragglers = new WeakMap<StoredRollout, Stragglers>();
 
   constructor(
     lifetime: Lifetime,
     log: Log,
+    private readonly leadership: Leadership,
     private readonly controlLog: ControlLog,
     private readonly catalog: FeatureCatalog,
     private readonly ceilings: Ceilings,
@@ -48,12 +51,10 @@ export class RolloutDriver implements OnApplicationBootstrap {
     this.agents.addWitness((updates) =>
       together(...this.store.unended().map((rollout) => this.#witness(rollout, updates))),
     );
-    this.agents.updated.listen(() => this.poke());
-    this.desires.changed.listen(() => this.poke());
-  }
-
-  poke(): void {
-    this.#alarm.poke();
+    anyOf(this.store.changed, this.agents.updated, this.desires.changed, this.leadership.gained).listen(() =>
+      this.#alarm.poke(),
+    );
+    this.leadership.lost.listen(() => (this.#soakingSinceMs = new WeakMap()));
   }
 
   waitingFor(rollout: StoredRollout): string | null {
@@ -70,7 +71,8 @@ export class RolloutDriver implements OnApplicationBootstrap {
       updates.map((update) => ({ agent: update.id, error: waves.failureIn(update) })),
     );
     const failed = new Set(rollout.failed);
-    const isSoaking = earlier.soakedMs > 0 || this.#soakingSinceMs.has(earlier);
+    // Another process cannot see the leader's clock.
+    const isSoaking = earlier.soakedMs > 0 || this.#soakingSinceMs.has(earlier) || !this.leadership.isLeading;
     if (isSoaking && updates.some((update) => waves.restartsSoak(update, failed.has(update.id))))
       return together(this.store.save({ ...rollout, soakedMs: 0 }), { events });
     return rollout === earlier ? {} : together(this.store.save(rollout), { events });
@@ -78,9 +80,9 @@ export class RolloutDriver implements OnApplicationBootstrap {
 
   async #drive(): Promise<number> {
     let sleepMs = Infinity;
-    for (const { id } of this.store.unended()) {
+    for (const { id } of this.leadership.isLeading ? this.store.unended() : []) {
       // Judged in a turn of its own, so that no report is half way to the disk.
-      await this.controlLog.writeOwn(() => {
+      await this.controlLog.writeAsLeader(() => {
         const rollout = this.store.get(id);
         if (rollout?.endedAtMs !== null) return {};
         const verdict = this.#judge(rollout, { mayStartSoak: true });

@@ -104,7 +104,6 @@ export class Rollouts {
       const { rollout, ...edit } = check();
       return { ...edit, answer: this.#describe(rollout, null) };
     });
-    this.driver.poke();
     return answer;
   }
 

@@ -8,6 +8,10 @@ import { Caller } from './caller.js';
 import { KeyStore } from './key-store.js';
 import { isLoopback, parseUrl } from './loopback.js';
 
+export function secretIn(headers: IncomingHttpHeaders, token?: unknown): unknown {
+  return token ?? /^Bearer +(.+)$/i.exec(headers.authorization ?? '')?.[1] ?? headers['x-api-key'];
+}
+
 function localCaller(): Caller {
   return new Caller('local', 'local', 'admin');
 }
@@ -17,6 +21,8 @@ function localCaller(): Caller {
 export class Access {
   /** Set by the module that makes player tokens. It throws for one that is no good, and gives nothing for other text. */
   findPlayer: (secret: string) => Caller | undefined = () => undefined;
+  /** Set in a cluster. It gives the credential for which another process vouches, and throws at a forgery. */
+  readTicket: (headers: IncomingHttpHeaders) => string | undefined = () => undefined;
   #local = localCaller();
   /** Spares nearly every request the parsing of its Host. */
   #lastLoopbackHost: string | undefined;
@@ -71,8 +77,22 @@ export class Access {
 
   /** A player is held to its rights on an open server too. Await its `confirmPresence` before serving it. */
   authenticate(headers: IncomingHttpHeaders, token?: unknown): Caller {
-    const bearer = /^Bearer +(.+)$/i.exec(headers.authorization ?? '')?.[1];
-    const secret = token ?? bearer ?? headers['x-api-key'];
+    const vouched = this.readTicket(headers);
+    return vouched === undefined ? this.#bySecret(headers, token) : this.#byCredential(vouched);
+  }
+
+  #byCredential(credential: string): Caller {
+    const caller =
+      credential === this.#local.id && this.isOpen ? this.#local : this.keys.callerOf(credential);
+    if (caller) return caller;
+    throw refusal(
+      'unauthenticated',
+      'The process that has this world does not know the key. Give every process the same GAMEPLANE_ADMIN_KEY.',
+    );
+  }
+
+  #bySecret(headers: IncomingHttpHeaders, token: unknown): Caller {
+    const secret = secretIn(headers, token);
     const caller = typeof secret === 'string' && (this.keys.find(secret) ?? this.findPlayer(secret));
     if (caller) return caller;
     if (this.isOpen) return this.#local;

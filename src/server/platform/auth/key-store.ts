@@ -7,6 +7,7 @@ import type { Role } from '../../../protocol/route.js';
 import { Config } from '../config.js';
 import { primary, textColumn } from '../database/columns.js';
 import { Database } from '../database/database.js';
+import type { Topic } from '../database/notices.js';
 import { Receipts, type Idempotency } from '../database/receipts.js';
 import { Emitter } from '../../../engine/kernel/emitter.js';
 import { refusal } from '../errors.js';
@@ -38,12 +39,20 @@ export class KeyStore implements OnModuleInit {
   readonly added = new Emitter();
   readonly #rows = new Map<string, KeyRow>();
   readonly #callersByHash = new Map<string, Caller>();
+  readonly #issued: Topic<KeyRow>;
+  readonly #revoked: Topic<KeyRow>;
 
   constructor(
     private readonly config: Config,
     private readonly database: Database,
     private readonly receipts: Receipts,
-  ) {}
+  ) {
+    this.#issued = database.notices.topic('key issued', (row) => {
+      this.#remember(row);
+      this.added.emit();
+    });
+    this.#revoked = database.notices.topic('key revoked', (row) => this.#forget(row));
+  }
 
   get isEmpty(): boolean {
     return this.#callersByHash.size === 0;
@@ -57,6 +66,11 @@ export class KeyStore implements OnModuleInit {
 
   find(secret: string): Caller | undefined {
     return this.#callersByHash.get(hashOf(secret));
+  }
+
+  callerOf(id: string): Caller | undefined {
+    if (id === 'admin') return this.config.adminKey ? this.find(this.config.adminKey) : undefined;
+    return this.#callersByHash.get(this.#rows.get(id)?.hash ?? '');
   }
 
   has(id: string): boolean {
@@ -97,9 +111,7 @@ export class KeyStore implements OnModuleInit {
       await commit(async (transaction) => {
         await transaction.insert(keyEntity, [row]);
         await this.receipts.keep(transaction, idempotency, key.id);
-      });
-      this.#remember(row);
-      this.added.emit();
+      }, this.#issued(row));
       return { ...key, key: secret };
     });
   }
@@ -113,12 +125,15 @@ export class KeyStore implements OnModuleInit {
       await commit(async (transaction) => {
         await transaction.delete(keyEntity, { id });
         await this.receipts.keep(transaction, idempotency, null);
-      });
-      const caller = this.#callersByHash.get(row.hash);
-      this.#rows.delete(id);
-      this.#callersByHash.delete(row.hash);
-      caller?.revoke();
+      }, this.#revoked(row));
     });
+  }
+
+  #forget({ id, hash }: KeyRow): void {
+    const caller = this.#callersByHash.get(hash);
+    this.#rows.delete(id);
+    this.#callersByHash.delete(hash);
+    caller?.revoke();
   }
 
   #remember(row: KeyRow): void {

@@ -1,9 +1,9 @@
 import { expect, it, vi } from 'vitest';
 import { Log } from '../log.js';
-import { Database } from './database.js';
+import { FileDatabase } from './file-database.js';
 
 it("refuses a caller's write while the queue is full, but not the server's own", async () => {
-  const database = new Database({} as never, 1, new Log('silent'));
+  const database = new FileDatabase({} as never, 1, new Log('silent'));
   const [refused, own] = [vi.fn(), vi.fn()];
   const first = database.takeTurn(() => Promise.resolve());
   const turns = Promise.allSettled([first, database.takeTurn(refused), database.takeOwnTurn(own)]);

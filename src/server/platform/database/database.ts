@@ -1,102 +1,73 @@
-import { QueryFailedError, type EntitySchema, type ObjectLiteral, type Repository } from 'typeorm';
+import type { EntityManager, EntitySchema, ObjectLiteral, Repository } from 'typeorm';
 import { refusal, RefusalError, STOPPING } from '../errors.js';
+import type { Leadership } from '../leadership.js';
 import { flagOf } from '../limits.js';
-import type { Log } from '../log.js';
-import { Shortage, ShortageError } from './shortage.js';
-import { isShortage, TRIAL_WRITE, type Connections } from './sqlite.js';
-import { Transaction } from './transaction.js';
+import { Notices, type News } from './notices.js';
+import type { Shortage } from './shortage.js';
+import type { Transaction } from './transaction.js';
+import { Turns } from './turns.js';
 
 export type Store = (transaction: Transaction) => Promise<void>;
 
-/** Runs one transaction and resolves once it is on disk. Only a turn in the queue has one. */
-export type Commit = (store: Store) => Promise<void>;
+/** Runs one transaction, and resolves once it is on disk and its news is in memory. Only a turn has one. */
+export type Commit = (store: Store, news?: News) => Promise<void>;
 
-/** Transactions that overlap on one SQLite connection lose writes silently, so all writes take turns. */
-export class Database {
-  readonly shortage: Shortage;
-  #lastTurn: Promise<unknown> = Promise.resolve();
-  #waiting = 0;
+export type Turn<Value> = (commit: Commit) => Promise<Value>;
+
+/** What the services know of either database. */
+export abstract class Database {
+  /** Whether other processes may be writing to it too. */
+  abstract readonly isShared: boolean;
+  abstract readonly leadership: Leadership;
+  abstract readonly shortage: Shortage;
+  readonly notices = new Notices();
+  readonly #turns = new Turns();
   #isClosed = false;
 
-  constructor(
-    private readonly connections: Connections,
-    private readonly maxQueuedWrites: number,
-    private readonly log: Log,
-  ) {
-    this.shortage = new Shortage(() => this.takeOwnTurn(() => connections.writer.query(TRIAL_WRITE)), log);
-  }
+  constructor(private readonly maxQueuedWrites: number) {}
 
   get queuedWrites(): number {
-    return this.#waiting;
+    return this.#turns.waiting;
   }
 
   /** Sees only what is committed. */
   read<Row extends ObjectLiteral>(entity: EntitySchema<Row>): Repository<Row> {
-    return this.connections.reader.getRepository(entity);
+    return this.reader.getRepository(entity);
   }
 
-  /** No other write starts during a turn, so what the turn checks still holds when it commits. */
-  async takeTurn<Value>(turn: (commit: Commit) => Promise<Value>): Promise<Value> {
-    if (this.#waiting >= this.maxQueuedWrites) {
+  /** No other turn starts meanwhile, in any process, so what this one checks still holds when it commits. */
+  async takeTurn<Value>(turn: Turn<Value>): Promise<Value> {
+    if (this.queuedWrites >= this.maxQueuedWrites) {
       throw refusal(
         'rate_limited',
-        `${this.#waiting} writes are already waiting (${flagOf('maxQueuedWrites')}). Try again shortly.`,
+        `${this.queuedWrites} writes are already waiting (${flagOf('maxQueuedWrites')}). Try again shortly.`,
       );
     }
     return this.takeOwnTurn(turn);
   }
 
   /** For what follows from writes that were already accepted, which a full queue must not refuse. */
-  async takeOwnTurn<Value>(turn: (commit: Commit) => Promise<Value>): Promise<Value> {
-    if (this.#isClosed) throw new RefusalError(STOPPING);
-    this.#waiting += 1;
-    const result = this.#lastTurn.then(() => turn((store) => this.#commit(store)));
-    this.#lastTurn = result.catch(() => undefined).finally(() => (this.#waiting -= 1));
-    return result;
+  takeOwnTurn<Value>(turn: Turn<Value>): Promise<Value> {
+    return this.queue(this.#turns, () => this.runTurn(turn));
   }
 
-  /** The server's own housekeeping. */
-  write(store: Store): Promise<void> {
-    return this.takeOwnTurn((commit) => commit(store));
-  }
+  /** For rows that no other process keeps in memory: worlds' records, and housekeeping. */
+  abstract write(store: Store): Promise<void>;
+
+  /** Writes what is committed to a new SQLite file, while reads and writes go on. */
+  abstract copyTo(file: string): Promise<void>;
 
   async close(): Promise<void> {
     this.#isClosed = true;
-    await this.#lastTurn;
-    await this.connections.close();
+    await this.#turns.over;
+    await this.disconnect();
   }
 
-  // Plain statements, because TypeORM's own count of open transactions goes wrong once SQLite has
-  // rolled one back by itself, as it does on a full disk.
-  async #commit(store: Store): Promise<void> {
-    const runner = this.connections.writer.createQueryRunner();
-    try {
-      await runner.query('BEGIN');
-      const transaction = new Transaction(runner);
-      await store(transaction);
-      await transaction.finish();
-      await runner.query('COMMIT');
-    } catch (error) {
-      await runner.query('ROLLBACK').catch(() => undefined);
-      if (!(error instanceof QueryFailedError)) throw error;
-      throw this.#explain(error);
-    } finally {
-      await runner.release();
-    }
+  protected queue<Value>(turns: Turns, job: () => Promise<Value>): Promise<Value> {
+    return this.#isClosed ? Promise.reject(new RefusalError(STOPPING)) : turns.take(job);
   }
 
-  /** Only by its message: the error also holds the statement's values, which do not belong in a log. */
-  #explain({ message }: Error): RefusalError {
-    const what = `The database refused a write (${message}).`;
-    if (!isShortage(message)) {
-      this.log.pino.error({ cause: message }, 'the database refused a write');
-      return refusal('storage_unavailable', `${what} If its file is damaged, restore a backup.`);
-    }
-    const error = new ShortageError({
-      code: 'storage_unavailable',
-      detail: `${what} Free some space and try again.`,
-    });
-    this.shortage.note(error.refusal);
-    return error;
-  }
+  protected abstract get reader(): EntityManager;
+  protected abstract runTurn<Value>(turn: Turn<Value>): Promise<Value>;
+  protected abstract disconnect(): Promise<void>;
 }

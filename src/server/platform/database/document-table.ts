@@ -1,6 +1,8 @@
 import { EntitySchema, In } from 'typeorm';
+import { Emitter } from '../../../engine/kernel/emitter.js';
 import { primary, textColumn } from './columns.js';
 import type { Database, Store } from './database.js';
+import type { News } from './notices.js';
 
 const IDS_PER_STATEMENT = 1000;
 
@@ -13,8 +15,19 @@ export function documentEntity(name: string): DocumentEntity {
   });
 }
 
+export interface DocumentChange<Document> {
+  readonly id: string;
+  readonly before: Document | undefined;
+  readonly after: Document | undefined;
+}
+
+/** Null is what undefined becomes on its way to another process. */
+type Edits<Document> = readonly (readonly [string, Document | null | undefined])[];
+
 /** A table of JSON documents, all of which are also kept in memory. Memory shows only what is committed. */
 export class DocumentTable<Document> {
+  /** By this process or another. */
+  readonly changed = new Emitter<readonly DocumentChange<Document>[]>();
   readonly #documents = new Map<string, Document>();
 
   constructor(private readonly entity: DocumentEntity) {}
@@ -24,6 +37,7 @@ export class DocumentTable<Document> {
   }
 
   async load(database: Database): Promise<void> {
+    database.notices.topic<Edits<Document>>(this.entity.options.name, (edits) => this.#learn(edits));
     for (const { id, document } of await database.read(this.entity).find())
       this.#documents.set(id, JSON.parse(document) as Document);
   }
@@ -32,28 +46,37 @@ export class DocumentTable<Document> {
     return this.#documents.get(id);
   }
 
+  ids(): string[] {
+    return [...this.#documents.keys()];
+  }
+
   all(): Document[] {
     return [...this.#documents.values()];
   }
 
-  /** Undefined deletes. `apply` is for after the commit. */
-  edit(entries: Iterable<readonly [string, Document | undefined]>): { store?: Store; apply(): void } {
+  /** Undefined deletes. */
+  edit(entries: Iterable<readonly [string, Document | undefined]>): News & { store?: Store } {
     const edits = [...new Map(entries)];
+    if (edits.length === 0) return {};
     const rows = edits.flatMap(([id, each]) => (each ? { id, document: JSON.stringify(each) } : []));
     const deleted = edits.flatMap(([id, each]) => (each ? [] : id));
-    const store: Store = async (transaction) => {
-      await transaction.upsert(this.entity, rows);
-      for (let start = 0; start < deleted.length; start += IDS_PER_STATEMENT)
-        await transaction.delete(this.entity, { id: In(deleted.slice(start, start + IDS_PER_STATEMENT)) });
-    };
     return {
-      ...(edits.length > 0 && { store }),
-      apply: () => {
-        for (const [id, document] of edits) {
-          if (document) this.#documents.set(id, document);
-          else this.#documents.delete(id);
-        }
+      store: async (transaction) => {
+        await transaction.upsert(this.entity, rows);
+        for (let start = 0; start < deleted.length; start += IDS_PER_STATEMENT)
+          await transaction.delete(this.entity, { id: In(deleted.slice(start, start + IDS_PER_STATEMENT)) });
       },
+      notices: [{ topic: this.entity.options.name, data: edits }],
+      apply: () => this.#learn(edits),
     };
+  }
+
+  #learn(edits: Edits<Document>): void {
+    const changes = edits.map(([id, after]) => ({ id, before: this.get(id), after: after ?? undefined }));
+    for (const { id, after } of changes) {
+      if (after) this.#documents.set(id, after);
+      else this.#documents.delete(id);
+    }
+    this.changed.emit(changes);
   }
 }

@@ -130,7 +130,7 @@ export class Receipts implements OnModuleInit, OnModuleDestroy {
   }
 }
 
-export function keyOf({ credential, key }: Idempotency): string {
+export function keyOf({ credential, key }: Pick<Idempotency, 'credential' | 'key'>): string {
   return `${credential} ${key}`;
 }
 

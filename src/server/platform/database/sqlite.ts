@@ -7,7 +7,9 @@ import { DataSource, type EntitySchema } from 'typeorm';
 import { MIGRATIONS } from '../../../../migrations/index.js';
 import { describeThrown } from '../../../engine/kernel/result.js';
 import { StartError } from '../errors.js';
+import { refuseUnknownContents, type Connections } from './connections.js';
 
+const LIST_TABLES = "SELECT name FROM sqlite_master WHERE type = 'table'";
 const BUSY_TIMEOUT_MS = 5000;
 // The log grows for as long as a backup reads, and would otherwise stay that large.
 const IDLE_LOG_BYTES = 64 * 1024 * 1024;
@@ -23,13 +25,6 @@ export const TRIAL_WRITE = 'PRAGMA user_version = 0';
 /** A full disk shows as FULL, and a quota or a limit on file size as IOERR. */
 export function isShortage(message: string): boolean {
   return /^SQLITE_(FULL|IOERR|BUSY|NOMEM|CANTOPEN)/.test(message);
-}
-
-export interface Connections {
-  readonly writer: DataSource;
-  /** A second connection, so that a read never sees or joins a transaction in progress. */
-  readonly reader: DataSource;
-  close(): Promise<void>;
 }
 
 export async function openSqlite(file: string, entities: EntitySchema[]): Promise<Connections> {
@@ -59,7 +54,7 @@ export async function openSqlite(file: string, entities: EntitySchema[]): Promis
     const hasLog = existsSync(file) && existsSync(`${realpathSync(file)}-wal`);
     const inspector = await open(file, hasLog ? sqlite3.OPEN_READONLY : undefined);
     await refuseDamage(inspector, file);
-    await refuseUnknownContents(inspector, file);
+    await refuseUnknownContents(inspector, await inspector.query(LIST_TABLES), file);
     const writer = hasLog ? await open(file) : inspector;
     if (hasLog) await inspector.destroy();
     await writer.query(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
@@ -143,21 +138,4 @@ async function refuseDamage(source: DataSource, file: string): Promise<void> {
   throw new StartError(
     `${file} is damaged (${finding?.split('\n').at(-1)}), and was left untouched. Restore a backup, or pass another --db.`,
   );
-}
-
-async function refuseUnknownContents(source: DataSource, file: string): Promise<void> {
-  const tables = await source.query<{ name: string }[]>(
-    "SELECT name FROM sqlite_master WHERE type = 'table'",
-  );
-  if (tables.length === 0) return;
-  if (!tables.some(({ name }) => name === 'migrations')) {
-    throw new StartError(`${file} is another program's database, and was left untouched. Pass another --db.`);
-  }
-  const applied = await source.query<{ name: string }[]>('SELECT name FROM migrations');
-  const unknown = applied.find(({ name }) => !MIGRATIONS.some((migration) => migration.name === name));
-  if (unknown) {
-    throw new StartError(
-      `${file} was written by a newer release (it has the migration ${unknown.name}), and was left untouched. Upgrade gameplane.`,
-    );
-  }
 }

@@ -1,4 +1,4 @@
-import type { EntitySchema, FindOptionsWhere, ObjectLiteral, QueryRunner } from 'typeorm';
+import type { EntityMetadata, EntitySchema, FindOptionsWhere, ObjectLiteral, QueryRunner } from 'typeorm';
 
 // Both databases allow at least 32,766 parameters in a statement.
 const MOST_PARAMETERS = 8000;
@@ -15,7 +15,19 @@ interface Gathered {
 export class Transaction {
   readonly #gathered = new Map<EntitySchema, Gathered>();
 
-  constructor(private readonly runner: QueryRunner) {}
+  private constructor(private readonly runner: QueryRunner) {}
+
+  /** Sends all that `store` writes. The caller begins the transaction, and ends it. */
+  static async run(runner: QueryRunner, store: (transaction: Transaction) => Promise<void>): Promise<void> {
+    const transaction = new Transaction(runner);
+    await store(transaction);
+    await transaction.finish();
+  }
+
+  /** Runs at once, ahead of what has been gathered. */
+  query<Row>(statement: string, values: unknown[]): Promise<Row[]> {
+    return this.runner.query(statement, values) as Promise<Row[]>;
+  }
 
   insert<Row extends ObjectLiteral>(entity: EntitySchema<Row>, rows: readonly Row[]): Promise<void> {
     return this.#gather(entity, rows, false);
@@ -47,11 +59,12 @@ export class Transaction {
   }
 
   async #write(entity: EntitySchema): Promise<void> {
-    const { rows = [], replaces } = this.#gathered.get(entity) ?? {};
+    const { rows: gathered = [], replaces } = this.#gathered.get(entity) ?? {};
     this.#gathered.delete(entity);
-    if (rows.length === 0) return;
+    if (gathered.length === 0) return;
     const source = this.runner.connection;
     const { tableName, columns } = source.getMetadata(entity);
+    const rows = replaces && source.options.type === 'postgres' ? lastOfEach(gathered, columns) : gathered;
     const quoted = columns.map((column) => source.driver.escape(column.databaseName));
     const keys = quoted.filter((_, index) => columns[index]?.isPrimary);
     const updates = quoted.filter((name) => !keys.includes(name)).map((name) => `${name} = excluded.${name}`);
@@ -68,4 +81,10 @@ export class Transaction {
       await this.runner.query(head + tuples.join() + tail, values);
     }
   }
+}
+
+/** PostgreSQL will not replace a row twice in one statement. */
+function lastOfEach(rows: readonly ObjectLiteral[], columns: EntityMetadata['columns']): ObjectLiteral[] {
+  const keys = columns.filter(({ isPrimary }) => isPrimary).map(({ propertyName }) => propertyName);
+  return [...new Map(rows.map((row) => [keys.map((key) => String(row[key])).join('\0'), row])).values()];
 }

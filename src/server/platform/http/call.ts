@@ -72,7 +72,8 @@ export function identify(caller: Caller, key: string, request: unknown): Idempot
   const fingerprint = createHash('sha256')
     .update(JSON.stringify(request, withSortedKeys))
     .digest('base64url');
-  return { credential: caller.id, key, fingerprint };
+  // A socket's key may hold a NUL, which PostgreSQL would store as another.
+  return { credential: caller.id, key: key.replaceAll('\0', '\uFFFD'), fingerprint };
 }
 
 function withSortedKeys(_key: string, value: unknown): unknown {

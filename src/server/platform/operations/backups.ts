@@ -1,10 +1,13 @@
+import { randomUUID } from 'node:crypto';
 import { realpathSync } from 'node:fs';
 import { open, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { describeThrown } from '../../../engine/kernel/result.js';
 import { Config } from '../config.js';
-import { copySqlite } from '../database/sqlite.js';
+import { Database } from '../database/database.js';
 import { refusal } from '../errors.js';
 
 /** Each takes as much disk as the database until its download ends. */
@@ -15,15 +18,20 @@ export interface Backup {
   readonly bytes: number;
 }
 
-/** Copies of the database to download. Each is made beside it, and has no name once it is open. */
+/** Copies of the database to download. Each is made beside its file, if it has one, and has no name once it is open. */
 @Injectable()
 export class Backups implements OnModuleInit {
   readonly #scratch: string;
   #lastCopy: Promise<unknown> = Promise.resolve();
   #inProgress = 0;
 
-  constructor(private readonly config: Config) {
-    this.#scratch = `${realpathSync(config.db)}-copying`;
+  constructor(
+    { db }: Config,
+    private readonly database: Database,
+  ) {
+    this.#scratch = database.isShared
+      ? join(tmpdir(), `gameplane-${randomUUID()}`)
+      : `${realpathSync(db)}-copying`;
   }
 
   /** A crash may have left half a copy. */
@@ -46,14 +54,14 @@ export class Backups implements OnModuleInit {
       this.#inProgress -= 1;
       throw refusal(
         'storage_unavailable',
-        `The database could not be copied (${describeThrown(error)}). A backup needs as much free space beside it as it takes itself.`,
+        `The database could not be copied (${describeThrown(error)}). A backup needs as much free space as the database takes, in ${dirname(this.#scratch)}.`,
       );
     }
   }
 
   async #copy(): Promise<Backup> {
     try {
-      await copySqlite(this.config.db, this.#scratch);
+      await this.database.copyTo(this.#scratch);
       const file = await open(this.#scratch);
       return { bytes: (await file.stat()).size, stream: file.createReadStream() };
     } finally {

@@ -8,10 +8,12 @@ import { refusal, type RefusalError } from '../errors.js';
 import { closeWithProblem } from '../http/problem.filter.js';
 import { flagOf, type Limits } from '../limits.js';
 import { Log } from '../log.js';
+import { Peers } from '../peers.js';
 import { cutOff, type Connection } from './connection.js';
 import { SocketMessages } from './socket-messages.js';
 
-async function shakeHands(connection: Connection, access: Access): Promise<void> {
+async function shakeHands(connection: Connection, access: Access, peers: Peers): Promise<void> {
+  await peers.catchUp();
   const { headers, auth } = connection.handshake;
   // The last key may have been deleted since the transport was let in.
   const foreign = access.refuseForeign(headers);
@@ -19,6 +21,7 @@ async function shakeHands(connection: Connection, access: Access): Promise<void>
   const caller = (connection.data.caller = access.authenticate(headers, auth.token));
   if (!caller.player) return;
   await caller.player.confirmPresence();
+  await peers.introduce(connection);
   caller.requireValid();
   caller.player.allowance.spend(1);
   const { conn } = connection;
@@ -41,11 +44,12 @@ export class SocketAdapter extends IoAdapter {
   }
 
   override createIOServer(port: number, options?: ServerOptions): Server {
-    const [config, access, log, messages] = [
+    const [config, access, log, messages, peers] = [
       this.app.get(Config),
       this.app.get(Access),
       this.app.get(Log),
       this.app.get(SocketMessages),
+      this.app.get(Peers),
     ];
     const ours: Partial<ServerOptions> = {
       serveClient: false,
@@ -62,7 +66,7 @@ export class SocketAdapter extends IoAdapter {
     const server = super.createIOServer(port, { ...options, ...ours } as ServerOptions) as Server;
 
     server.use((connection: Connection, next) => {
-      shakeHands(connection, access).then(
+      shakeHands(connection, access, peers).then(
         () => next(),
         (error: unknown) => {
           const problem = toProblem(log.explain(error));

@@ -9,6 +9,7 @@ import { refusal } from '../errors.js';
 import { checkDepth } from '../json-depth.js';
 import { Log } from '../log.js';
 import { parseInput } from '../parse-input.js';
+import { Peers } from '../peers.js';
 import { cutOff, queuedBytes, type Connection } from './connection.js';
 
 export interface Received {
@@ -31,6 +32,7 @@ export class SocketMessages {
     private readonly access: Access,
     private readonly config: Config,
     private readonly log: Log,
+    private readonly peers: Peers,
   ) {}
 
   async handle<Message extends SocketMessage>(
@@ -44,6 +46,13 @@ export class SocketMessages {
       checkDepth(received.payload, this.config.limits.maxJsonDepth);
       if (caller.player) this.access.limitPlayerBody(JSON.stringify(received.payload ?? null).length);
       const payload = parseInput<Message['payload']>(message.payload, received.payload);
+      const catchingUp = this.peers.catchUp();
+      if (catchingUp) {
+        await catchingUp;
+        caller.requireValid();
+        const acknowledge = (reply: object): void => this.#acknowledge(received, reply);
+        if (this.peers.relay({ connection: received.connection, message, payload, acknowledge })) return;
+      }
       await handler(payload, (reply) => this.#acknowledge(received, { ok: true, ...reply }));
     } catch (error) {
       this.#refuse(received, error);

@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import { EntitySchema, LessThan } from 'typeorm';
+import { EntitySchema, LessThan, MoreThan } from 'typeorm';
 import { integerColumn, primary, textColumn } from '../../platform/database/columns.js';
 import { Database } from '../../platform/database/database.js';
+import { passFences, type Fenced } from '../fences.js';
 
 export interface RecordingRow {
   readonly world: string;
@@ -18,6 +19,11 @@ export interface PartRow {
   readonly start: number;
   /** JSON objects, joined by commas. */
   readonly steps: string;
+}
+
+export interface RecordingWrite extends Fenced {
+  readonly row: RecordingRow;
+  readonly parts: readonly PartRow[];
 }
 
 export const recordingEntity = new EntitySchema<RecordingRow>({
@@ -44,6 +50,33 @@ export const recordingPartEntity = new EntitySchema<PartRow>({
 export class RecordingStore {
   constructor(private readonly database: Database) {}
 
+  /** If so, a process keeps in memory only the recordings of the worlds that it has. */
+  get isShared(): boolean {
+    return this.database.isShared;
+  }
+
+  find(world: string): Promise<RecordingRow | null> {
+    return this.database.read(recordingEntity).findOneBy({ world });
+  }
+
+  /** Drops the recordings that ended by `endedByMs`, and the oldest of the rest beyond `most`. */
+  async prune(endedByMs: number, most: number): Promise<void> {
+    const ended = await this.database
+      .read(recordingEntity)
+      .find({ where: { endedAtMs: MoreThan(0) }, order: { endedAtMs: 'DESC' } });
+    const stale = ended.filter(({ endedAtMs }, index) => index >= most || endedAtMs <= endedByMs);
+    if (stale.length === 0) return;
+    await this.database.write(async (transaction) => {
+      // By its end too, since a namesake may have taken its place.
+      for (const { world, endedAtMs } of stale)
+        await transaction.query(
+          `WITH gone AS (DELETE FROM recordings WHERE world = $1 AND ended_at_ms = $2 RETURNING world)
+           DELETE FROM recording_parts WHERE world IN (SELECT world FROM gone)`,
+          [world, endedAtMs],
+        );
+    });
+  }
+
   list(): Promise<RecordingRow[]> {
     return this.database.read(recordingEntity).find({ order: { endedAtMs: 'ASC' } });
   }
@@ -56,14 +89,21 @@ export class RecordingStore {
   }
 
   /** What is `dropped` goes first, so a world's id can be dropped and written at once. */
-  write(dropped: readonly string[], rows: readonly RecordingRow[], parts: readonly PartRow[]): Promise<void> {
+  write(dropped: readonly Fenced[], written: readonly RecordingWrite[]): Promise<void> {
     return this.database.write(async (transaction) => {
-      for (const world of dropped) {
+      const passed = await passFences(transaction, written);
+      for (const { world } of await passFences(transaction, dropped)) {
         await transaction.delete(recordingPartEntity, { world });
         await transaction.delete(recordingEntity, { world });
       }
-      await transaction.upsert(recordingEntity, rows);
-      await transaction.upsert(recordingPartEntity, parts);
+      await transaction.upsert(
+        recordingEntity,
+        passed.map(({ row }) => row),
+      );
+      await transaction.upsert(
+        recordingPartEntity,
+        passed.flatMap(({ parts }) => parts),
+      );
     });
   }
 }

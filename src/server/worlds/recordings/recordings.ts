@@ -10,6 +10,7 @@ const PRUNE_EVERY_MS = 3_600_000;
 const WRITE_EVERY_MS = 1000;
 
 interface Reel {
+  fence?: number | undefined;
   readonly row: RecordingRow;
   /** Steps that are not on disk yet. */
   readonly unwritten: { readonly start: number; readonly step: string }[];
@@ -24,7 +25,8 @@ export class Recordings {
   /** Oldest first. */
   readonly #ended = new Set<Reel>();
   readonly #changed = new Set<Reel>();
-  readonly #dropped = new Set<string>();
+  /** With their fences. */
+  readonly #dropped = new Map<string, number | undefined>();
   #writing: Promise<void> = Promise.resolve();
   #nextWrite: NodeJS.Timeout | undefined;
   #pruning: NodeJS.Timeout | undefined;
@@ -37,14 +39,42 @@ export class Recordings {
 
   /** The recordings of worlds that did not outlive the last server end now. */
   async open(storedWorlds: ReadonlySet<string>): Promise<void> {
-    for (const row of await this.store.list()) {
+    for (const row of this.store.isShared ? [] : await this.store.list()) {
       const reel = { row, unwritten: [] };
       this.#kept.set(row.world, reel);
       if (row.endedAtMs > 0) this.#ended.add(reel);
     }
     for (const world of this.#kept.keys()) if (!storedWorlds.has(world)) this.end(world);
     this.#prune();
-    this.#pruning = setInterval(() => this.#prune(), PRUNE_EVERY_MS).unref();
+    const prune = (): void =>
+      this.store.isShared ? this.log.watch(this.#pruneShared(), 'pruning recordings') : this.#prune();
+    this.#pruning = setInterval(prune, PRUNE_EVERY_MS).unref();
+  }
+
+  /** In a cluster: goes on with the stored recording, if any, of a world that this process has been given. */
+  async resume(world: string, fence: number): Promise<void> {
+    const row = this.#kept.has(world) ? null : await this.store.find(world);
+    if (row?.endedAtMs === 0 && !this.#kept.has(world)) this.#kept.set(world, { row, unwritten: [], fence });
+  }
+
+  /** In a cluster: ends a recording, and stores it for any process to read. */
+  async conclude(world: string): Promise<void> {
+    const hasOne = this.#kept.has(world);
+    this.end(world);
+    if (!hasOne) return;
+    await this.#flush();
+    this.forget(world);
+    await this.#pruneShared();
+  }
+
+  /** What is not stored yet is lost, as in a crash. */
+  forget(world: string): void {
+    const reel = this.#kept.get(world);
+    this.#drafts.delete(world);
+    this.#kept.delete(world);
+    if (!reel) return;
+    this.#ended.delete(reel);
+    this.#changed.delete(reel);
   }
 
   async close(): Promise<void> {
@@ -67,12 +97,12 @@ export class Recordings {
   }
 
   /** The world has opened well. */
-  keep(world: string): void {
+  keep(world: string, fence: number | undefined): void {
     const reel = this.#drafts.get(world);
     if (!reel) return;
     this.#drafts.delete(world);
-    this.#drop(world);
-    this.#kept.set(world, reel);
+    this.#drop(world, fence);
+    this.#kept.set(world, Object.assign(reel, { fence }));
     this.#touch(reel);
   }
 
@@ -89,7 +119,7 @@ export class Recordings {
   /** As JSON. */
   async read(world: string): Promise<string> {
     this.#prune();
-    const reel = this.#kept.get(world);
+    const reel = this.#kept.get(world) ?? (await this.#readShared(world));
     if (!reel) {
       throw refusal(
         'not_found',
@@ -112,6 +142,16 @@ export class Recordings {
     return `${head.slice(0, -1)},"steps":[${[stored, unwritten?.steps].filter(Boolean).join()}]}`;
   }
 
+  async #readShared(world: string): Promise<Reel | undefined> {
+    const row = this.store.isShared ? await this.store.find(world) : null;
+    const isKept = row && (row.endedAtMs === 0 || row.endedAtMs + KEPT_MS > Date.now());
+    return isKept ? { row, unwritten: [] } : undefined;
+  }
+
+  #pruneShared(): Promise<void> {
+    return this.store.prune(Date.now() - KEPT_MS, this.config.limits.maxEndedRecordings);
+  }
+
   #running(world: string): Reel | undefined {
     const reel = this.#kept.get(world);
     return reel?.row.endedAtMs === 0 ? reel : undefined;
@@ -132,13 +172,10 @@ export class Recordings {
     }
   }
 
-  #drop(world: string): void {
-    const reel = this.#kept.get(world);
-    if (!reel) return;
-    this.#kept.delete(world);
-    this.#ended.delete(reel);
-    this.#changed.delete(reel);
-    this.#dropped.add(world);
+  #drop(world: string, fence?: number): void {
+    if (!this.#kept.has(world) && !this.store.isShared) return;
+    this.forget(world);
+    this.#dropped.set(world, fence);
     this.#writeSoon();
   }
 
@@ -167,11 +204,18 @@ export class Recordings {
     this.#dropped.clear();
     this.#changed.clear();
     const counts = reels.map(({ unwritten }) => unwritten.length);
-    const rows = reels.map(({ row }) => ({ ...row }));
     try {
-      await this.store.write(dropped, rows, reels.flatMap(toParts));
+      await this.store.write(
+        dropped.map(([world, fence]) => ({ world, fence })),
+        reels.map((reel) => ({
+          world: reel.row.world,
+          fence: reel.fence,
+          row: { ...reel.row },
+          parts: toParts(reel),
+        })),
+      );
     } catch (error) {
-      for (const world of dropped) this.#dropped.add(world);
+      for (const [world, fence] of dropped) if (!this.#dropped.has(world)) this.#dropped.set(world, fence);
       for (const reel of reels) if (this.#kept.get(reel.row.world) === reel) this.#changed.add(reel);
       this.#writeSoon();
       throw error;

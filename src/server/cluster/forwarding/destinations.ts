@@ -1,0 +1,68 @@
+import { Injectable } from '@nestjs/common';
+import { refusal } from '../../platform/errors.js';
+import { ProjectAgreement } from '../features/project-agreement.js';
+import { Facts } from '../membership/facts.js';
+import { Lease } from '../membership/lease.js';
+import { Roster } from '../membership/roster.js';
+import { leastLoaded, Placements } from '../worlds/placements.js';
+
+export function worldOfStream(stream: unknown): string | undefined {
+  return typeof stream === 'string' ? /^worlds\/(.*)$/s.exec(stream)?.[1] : undefined;
+}
+
+/** Which other process is to answer. Undefined is this one, if only to say that nobody can. */
+@Injectable()
+export class Destinations {
+  /** By process: new worlds that were sent there, and may not be placed yet. */
+  readonly #expected = new Map<string, number>();
+
+  constructor(
+    private readonly lease: Lease,
+    private readonly facts: Facts,
+    private readonly roster: Roster,
+    private readonly agreement: ProjectAgreement,
+    private readonly placements: Placements,
+  ) {}
+
+  ofWorld(world: string): string | undefined {
+    return this.#other(this.placements.get(world)?.owner);
+  }
+
+  ofLeader(): string | undefined {
+    return this.#other(this.facts.get('leader')?.process);
+  }
+
+  /** The least loaded, unless the request is a repeat. `onAnswer` is given what to call once it is answered. */
+  ofNewWorld(madeBy: string | undefined, onAnswer: (answered: () => void) => void): string | undefined {
+    const made = madeBy === undefined ? undefined : this.placements.madeBy(madeBy);
+    if (made) return this.#other(made.owner);
+    const nearestFirst = this.roster
+      .takers()
+      .sort((a, b) => Number(b === this.lease.id) - Number(a === this.lease.id));
+    const taker = leastLoaded(
+      new Map(nearestFirst.map((id) => [id, this.placements.countOf(id) + (this.#expected.get(id) ?? 0)])),
+    );
+    if (taker === undefined) return undefined;
+    this.#expect(taker, 1);
+    onAnswer(() => this.#expect(taker, -1));
+    return this.#other(taker);
+  }
+
+  /** Agents would be told one thing here and another elsewhere. */
+  requireContent(): void {
+    if (this.roster.self?.status === 'Aside')
+      throw refusal('not_ready', `This process stands aside: ${this.agreement.describeDifference()}`);
+  }
+
+  #other(process: string | undefined): string | undefined {
+    return process !== undefined && process !== this.lease.id && this.roster.mayOwn(process)
+      ? process
+      : undefined;
+  }
+
+  #expect(process: string, more: number): void {
+    const count = (this.#expected.get(process) ?? 0) + more;
+    if (count > 0) this.#expected.set(process, count);
+    else this.#expected.delete(process);
+  }
+}
