@@ -3,7 +3,7 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['test/browser/*.screenshots.ts'],
-    globalSetup: 'test/browser/announce.ts',
+    globalSetup: 'test/support/announce.ts',
     testTimeout: 120_000,
     hookTimeout: 60_000,
     fileParallelism: false,

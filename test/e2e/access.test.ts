@@ -1,6 +1,5 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { storedText } from '../support/database.js';
 import { expectProblem } from '../support/expectations.js';
 import { plugin } from '../support/probe.js';
 import { sharedServer, startServer, until } from '../support/server.js';
@@ -61,13 +60,12 @@ describe('a server with keys', () => {
     await server.delete(`/v1/keys/${body.key}`);
     await until(() => /"route":"\/v1\/keys\/:id","status":404[^\n]*\n$/.test(server.program.stderr));
 
-    const folder = dirname(server.db);
     const everything = [
       server.program.stdout + server.program.stderr,
       ...(await Promise.all(['/v1/keys', '/v1/events', '/metrics'].map((path) => server.get(path)))).map(
         ({ text }) => text,
       ),
-      ...readdirSync(folder).map((name) => readFileSync(join(folder, name), 'latin1')),
+      await storedText(server.db),
     ].join();
     expect([everything.includes(body.key), everything.includes('root-secret')]).toEqual([false, false]);
   });

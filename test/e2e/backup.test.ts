@@ -17,6 +17,7 @@ import { addBundle, BundleHost } from '../support/bundles.js';
 import { runCommand } from '../support/cli.js';
 import { query } from '../support/database.js';
 import { playerOf } from '../support/players.js';
+import { ON_POSTGRES } from '../support/postgres.js';
 import { sharedServer, startServer, until, type TestServer } from '../support/server.js';
 import { createWorld, spawns, TestWorld } from '../support/worlds.js';
 
@@ -53,22 +54,25 @@ test('serving a backup restores it, downloads its bundles again, and refuses cur
   expect(changes.map(({ data }) => Object.keys(data.after))).toEqual([['Spring'], ['Winter']]);
 });
 
-test("a backup put in a killed server's place is not mixed with that server's log", async () => {
-  const server = await startServer();
-  const backup = await download(server);
-  await server.post('/v1/features/Winter/activate');
-  await server.kill();
-  copyFileSync(backup, server.db);
+test.skipIf(ON_POSTGRES)(
+  "a backup put in a killed server's place is not mixed with that server's log",
+  async () => {
+    const server = await startServer();
+    const backup = await download(server);
+    await server.post('/v1/features/Winter/activate');
+    await server.kill();
+    copyFileSync(backup, server.db);
 
-  await expect(server.start()).rejects.toThrow(/is a backup, but .*-wal is the log/);
-  expect(readFileSync(server.db).equals(readFileSync(backup))).toBe(true);
+    await expect(server.start()).rejects.toThrow(/is a backup, but .*-wal is the log/);
+    expect(readFileSync(server.db).equals(readFileSync(backup))).toBe(true);
 
-  rmSync(`${server.db}-wal`);
-  writeFileSync(`${server.db}-copying`, 'what a crash left of a backup');
-  await server.start();
-  expect((await server.feature('Winter')).state).toBe('Registered');
-  expect(existsSync(`${server.db}-copying`)).toBe(false);
-});
+    rmSync(`${server.db}-wal`);
+    writeFileSync(`${server.db}-copying`, 'what a crash left of a backup');
+    await server.start();
+    expect((await server.feature('Winter')).state).toBe('Registered');
+    expect(existsSync(`${server.db}-copying`)).toBe(false);
+  },
+);
 
 describe('while serving', () => {
   const server = sharedServer();
@@ -103,29 +107,32 @@ describe('while serving', () => {
     expect(statSync(join(server.folder, "it's 0.db")).mode & 0o077).toBe(0);
   });
 
-  test('writes are answered during the copy, and downloads that stall hold two places until they leave', async () => {
-    await query(
-      server.db,
-      'CREATE TABLE ballast AS WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 600000) SELECT i, zeroblob(99) FROM n',
-    );
-    const isCopying = () => existsSync(`${server.db}-copying`);
-    const requests = [1, 2].map(() => get(`${server.url}/v1/backup`).on('error', () => {}));
-    let [hasCopied, writesInside] = [false, 0];
-    void Promise.all(requests.map((request) => once(request, 'response'))).then(() => (hasCopied = true));
-    while (!hasCopied) {
-      const wasCopying = isCopying();
-      expect((await server.put('/v1/policy', {})).status).toBe(200);
-      if (wasCopying && isCopying()) writesInside += 1;
-    }
+  test.skipIf(ON_POSTGRES)(
+    'writes are answered during the copy, and downloads that stall hold two places until they leave',
+    async () => {
+      await query(
+        server.db,
+        'CREATE TABLE ballast AS WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 600000) SELECT i, zeroblob(99) FROM n',
+      );
+      const isCopying = () => existsSync(`${server.db}-copying`);
+      const requests = [1, 2].map(() => get(`${server.url}/v1/backup`).on('error', () => {}));
+      let [hasCopied, writesInside] = [false, 0];
+      void Promise.all(requests.map((request) => once(request, 'response'))).then(() => (hasCopied = true));
+      while (!hasCopied) {
+        const wasCopying = isCopying();
+        expect((await server.put('/v1/policy', {})).status).toBe(200);
+        if (wasCopying && isCopying()) writesInside += 1;
+      }
 
-    // One write could fall between the two copies.
-    expect(writesInside).toBeGreaterThan(2);
-    expect((await server.get('/v1/backup')).body).toMatchObject({ code: 'rate_limited' });
-    for (const request of requests) request.destroy();
-    await query(server.db, 'DROP TABLE ballast');
-    await until(async () => (await server.get('/v1/backup')).status === 200);
-    expect(readdirSync(dirname(server.db)).filter((name) => name.includes('copying'))).toEqual([]);
-  });
+      // One write could fall between the two copies.
+      expect(writesInside).toBeGreaterThan(2);
+      expect((await server.get('/v1/backup')).body).toMatchObject({ code: 'rate_limited' });
+      for (const request of requests) request.destroy();
+      await query(server.db, 'DROP TABLE ballast');
+      await until(async () => (await server.get('/v1/backup')).status === 200);
+      expect(readdirSync(dirname(server.db)).filter((name) => name.includes('copying'))).toEqual([]);
+    },
+  );
 
   test('the command overwrites nothing, and leaves nothing when it fails', async () => {
     const folder = join(server.folder, 'refusals');

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import { rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { LINK_ATTRIBUTES, zipOf } from '../fixtures/zip.js';
 import { addBundle, BundleHost, bundleOf, foldersOf, halfOf, redirectTo } from '../support/bundles.js';
@@ -174,9 +175,10 @@ describe('a download', () => {
     for (const [name, answer] of cases) await addBundle(own, host.offer(name, bundleOf(name), answer));
     expectProblem(await own.post('/v1/features', host.offer('Fourth')), 'too_large', '--max-bundles');
 
-    writeFileSync(`${own.db}-bundles`, '');
+    mkdirSync(dirname(own.bundleFolder), { recursive: true });
+    writeFileSync(own.bundleFolder, '');
     expectProblem(await own.post('/v1/features/Mute/load'), 'transition_failed', 'cannot be written');
-    rmSync(`${own.db}-bundles`);
+    rmSync(own.bundleFolder);
     await Promise.all(
       cases.map(([name, , flag]) =>
         expectCleanFailure(name, 'ErrorManagingData', 'download_timeout', flag, own),

@@ -206,7 +206,7 @@ describe("a bundle's files", () => {
     await own.restart();
     expect([(await own.feature('Core')).state, host.requests.length]).toEqual(['Active', 1]);
     await own.kill();
-    rmSync(`${own.db}-bundles`, { recursive: true });
+    rmSync(own.bundleFolder, { recursive: true });
     await own.start();
     expect([(await own.feature('Core')).state, host.requests.length]).toEqual(['Active', 2]);
   });

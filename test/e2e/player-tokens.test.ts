@@ -1,6 +1,6 @@
-import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
+import { storedText } from '../support/database.js';
 import { expectProblem } from '../support/expectations.js';
 import { playerOf, playerWith } from '../support/players.js';
 import { sharedServer, startServer, until } from '../support/server.js';
@@ -131,7 +131,7 @@ describe('a token', () => {
     ];
     const [ada, ghost] = [await playerOf(open, kept, 'ada'), await playerOf(open, lost, 'ada')];
     expectProblem(await ada.world.spawn('army'), 'forbidden');
-    const written = [open.program.stderr, readFileSync(open.db), readFileSync(`${open.db}-wal`)];
+    const written = [open.program.stderr, await storedText(open.db)];
     expect(written.filter((text) => text.includes(ada.token))).toEqual([]);
 
     await open.restart();

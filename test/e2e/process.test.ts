@@ -6,6 +6,7 @@ import sqlite3 from 'sqlite3';
 import { describe, expect, it } from 'vitest';
 import { Client } from '../support/client.js';
 import { expectProblem } from '../support/expectations.js';
+import { ON_POSTGRES } from '../support/postgres.js';
 import { plugin, Probe, probeCode } from '../support/probe.js';
 import { Program } from '../support/program.js';
 import { sharedServer, startServer, until } from '../support/server.js';
@@ -22,7 +23,7 @@ describe('serve', () => {
   const beside = (name) => join(server.folder, name);
   const startAnother = (options) => startServer({ files: {}, ...options });
 
-  it('refuses a database that another server is using, by any name', async () => {
+  it.skipIf(ON_POSTGRES)('refuses a file that another server is using, by any name', async () => {
     symlinkSync(server.db, beside('link.db'));
     await expect(startAnother({ db: beside('link.db') })).rejects.toThrow(/exited with 1: Another gameplane/);
     expect((await server.put('/v1/policy', {})).status).toBe(200);

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { query, rowCounts } from '../support/database.js';
+import { ON_POSTGRES } from '../support/postgres.js';
 import { sharedServer, until, type Reply } from '../support/server.js';
 import { createWorld, spawns } from '../support/worlds.js';
 
@@ -47,15 +48,20 @@ test('under steady use no table grows, and neither does the file', async () => {
   const days = [];
   for (let day = 0; day < 4; day += 1) {
     await useForADay(day);
-    const [{ page_count: pages }] = await query(server.db, 'PRAGMA page_count');
+    const pages = ON_POSTGRES ? undefined : (await query(server.db, 'PRAGMA page_count'))[0].page_count;
     days.push({ rows: await rowCounts(server.db), pages });
   }
 
   const [early, late] = [days[1]!, days[3]!];
-  // Events go a thousand at a time, and a recording's parts are cut by the wall clock.
-  const most = { ...early.rows, control_events: 1200, recording_parts: 8 };
+  // Events go a thousand at a time, and a recording's parts are cut by the wall clock. So is a cluster's journal.
+  const most = {
+    ...early.rows,
+    control_events: 1200,
+    recording_parts: 8,
+    ...(ON_POSTGRES && { journal: Infinity }),
+  };
   expect(Object.entries(late.rows).filter(([table, rows]) => rows > most[table])).toEqual([]);
-  expect(late.pages).toBeLessThan(early.pages * 1.2);
+  if (!ON_POSTGRES) expect(late.pages).toBeLessThan(early.pages * 1.2);
 }, 120_000);
 
 test('a receipt goes once it is a day old', async () => {

@@ -1,7 +1,9 @@
 import { copyFileSync, existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
+import { runCommand } from '../support/cli.js';
 import { expectNoGap, expectProblem } from '../support/expectations.js';
+import { ON_POSTGRES } from '../support/postgres.js';
 import { plugins } from '../support/probe.js';
 import { startServer } from '../support/server.js';
 
@@ -50,8 +52,10 @@ it('refuses a cursor from beyond a restored copy, even once the stream is longer
   const server = await startServer({ files });
   const early = await server.cursor();
   const copy = join(server.folder, 'copy.db');
-  for (const suffix of ['', '-wal'])
-    if (existsSync(server.db + suffix)) copyFileSync(server.db + suffix, copy + suffix);
+  if (ON_POSTGRES) await runCommand(server, ['backup', copy, '--db', server.db]);
+  else
+    for (const suffix of ['', '-wal'])
+      if (existsSync(server.db + suffix)) copyFileSync(server.db + suffix, copy + suffix);
   await server.put('/v1/policy', {});
   const late = await server.cursor();
 

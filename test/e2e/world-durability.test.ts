@@ -1,6 +1,7 @@
-import sqlite3 from 'sqlite3';
 import { describe, expect, it } from 'vitest';
+import { query } from '../support/database.js';
 import { expectProblem } from '../support/expectations.js';
+import { ON_POSTGRES } from '../support/postgres.js';
 import { plugin, Probe } from '../support/probe.js';
 import { sharedServer, until, type Json } from '../support/server.js';
 import { createWorld, gameFiles, giving, spawns, TestWorld } from '../support/worlds.js';
@@ -106,10 +107,13 @@ describe('what a world has acknowledged', () => {
     await world.spawn('kept');
     const snapshot = JSON.parse((await world.get('/snapshot')).text.replaceAll('"kept"', '"refused"'));
     await server.kill();
-    const database = new sqlite3.Database(server.db);
-    database.exec(`CREATE TRIGGER fault BEFORE INSERT ON world_records WHEN NEW.key = 'actors:refused'
-      BEGIN SELECT RAISE(ABORT, 'disk is full'); END`);
-    await new Promise((closed) => database.close(closed));
+    await query(
+      server.db,
+      ON_POSTGRES
+        ? `ALTER TABLE world_records ADD CONSTRAINT "disk is full" CHECK (key <> 'actors:refused')`
+        : `CREATE TRIGGER fault BEFORE INSERT ON world_records WHEN NEW.key = 'actors:refused'
+          BEGIN SELECT RAISE(ABORT, 'disk is full'); END`,
+    );
     await server.start();
 
     expectProblem(await world.spawn('refused'), 'world_stopped', 'disk is full');

@@ -1,7 +1,7 @@
 import { copyFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { Database } from '../../src/server/platform/database/database.js';
+import { FileDatabase } from '../../src/server/platform/database/file-database.js';
 import { ShortageError } from '../../src/server/platform/database/shortage.js';
 import { openSqlite } from '../../src/server/platform/database/sqlite.js';
 import { receiptEntity } from '../../src/server/platform/database/receipts.js';
@@ -57,7 +57,7 @@ it('refuses what a newer release left when it was killed, and leaves its log unt
 
 it('takes SQLITE_FULL for a shortage, rolls the whole write back, and writes again once there is room', async () => {
   const connections = await openSqlite(newFile(), [receiptEntity]);
-  const database = new Database(connections, 10, new Log('silent'));
+  const database = new FileDatabase(connections, 10, new Log('silent'));
   const row = (key, answer) => ({ credential: '', key, fingerprint: '', answer, expiresAtMs: 0 });
   const write = () =>
     database.write(async (transaction) => {

@@ -87,7 +87,7 @@ export async function addBundle(server: TestServer, body: object): Promise<Reply
 
 /** What lies beside the database for one bundle, whole or not. */
 export function foldersOf(server: TestServer, name: string): string[] {
-  const root = `${server.db}-bundles`;
+  const root = server.bundleFolder;
   return (existsSync(root) ? readdirSync(root) : []).filter((each) =>
     each.startsWith(`${name.toLowerCase()}-`),
   );

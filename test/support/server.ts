@@ -2,8 +2,11 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, onTestFinished } from 'vitest';
+import { dropDatabase } from '../../bench/support/postgres.js';
+import { isPostgresUrl } from '../../src/server/platform/database-url.js';
 import { writeFiles, type Files } from '../fixtures/temp-project.js';
 import { Client } from './client.js';
+import { newDatabase, ON_POSTGRES } from './postgres.js';
 import { Program, type Env } from './program.js';
 import { until } from './until.js';
 
@@ -19,7 +22,7 @@ export interface ServerOptions {
   readonly files?: Files;
   /** A folder to serve instead. With neither, the sample game is served. */
   readonly project?: string;
-  /** A temporary one by default. */
+  /** By default a temporary one, of the kind that this run of the tests is for. */
   readonly db?: string;
   readonly args?: readonly string[];
   readonly env?: Env;
@@ -47,6 +50,7 @@ export class TestServer extends Client {
   #options: ServerOptions;
   #folder: string | undefined;
   #program: Program | undefined;
+  #ownDatabase: string | undefined;
 
   constructor(options: ServerOptions) {
     super({ url: '' }, options.key);
@@ -63,7 +67,11 @@ export class TestServer extends Client {
   }
 
   get db(): string {
-    return this.#options.db ?? join(this.folder, 'data', 'gameplane.db');
+    return this.#options.db ?? this.#ownDatabase ?? join(this.folder, 'data', 'gameplane.db');
+  }
+
+  get bundleFolder(): string {
+    return isPostgresUrl(this.db) ? join(this.folder, '.gameplane', 'bundles-0') : `${this.db}-bundles`;
   }
 
   /** The latest process, with its output. */
@@ -80,7 +88,14 @@ export class TestServer extends Client {
 
   /** Starts again after `stop` or `kill`, on a new port. Rejects, with its output, if the process exits. */
   async start(changes: Pick<ServerOptions, 'db' | 'args' | 'env'> = {}): Promise<void> {
+    await this.launch(changes);
+    await this.#until('the server to be ready', async () => (await this.get('/readyz')).status === 200);
+  }
+
+  /** As `start`, but resolves once it listens. */
+  async launch(changes: Pick<ServerOptions, 'db' | 'args' | 'env'> = {}): Promise<void> {
     this.#options = { ...this.#options, ...changes };
+    if (ON_POSTGRES && !this.#options.db) this.#ownDatabase ??= await newDatabase();
     const { files, project, args = [], env, key } = this.#options;
     if (files && !this.#program) this.write(files);
     const source = files || project ? ['--project', this.project] : [];
@@ -89,14 +104,15 @@ export class TestServer extends Client {
       env: { GAMEPLANE_ADMIN_KEY: key, ...env },
     });
     this.#program = program;
-    await until(
-      async () => {
-        this.address.url = /serving .* at (http\S+)\n/.exec(program.stdout)?.[1] ?? '';
-        return !program.isRunning || (this.url !== '' && (await this.get('/readyz')).status === 200);
-      },
-      'the server to be ready',
-      START_PATIENCE_MS,
-    );
+    await this.#until('the server to listen', () => {
+      this.address.url = /serving .* at (http\S+)\n/.exec(program.stdout)?.[1] ?? '';
+      return this.url !== '';
+    });
+  }
+
+  async #until(what: string, probe: () => boolean | Promise<boolean>): Promise<void> {
+    const { program } = this;
+    await until(() => !program.isRunning || probe(), what, START_PATIENCE_MS);
     if (!program.isRunning)
       throw new Error(`The server exited with ${await program.exited}: ${program.stderr}`);
   }
@@ -118,6 +134,7 @@ export class TestServer extends Client {
 
   async dispose(): Promise<void> {
     await this.kill();
+    if (this.#ownDatabase) await dropDatabase(this.#ownDatabase);
     if (this.#folder) rmSync(this.#folder, { recursive: true, force: true });
   }
 }
