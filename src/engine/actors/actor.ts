@@ -43,10 +43,12 @@ export class Actor implements ActorRecord {
   isAlive = true;
   /** Raised when what was worked out about its attributes may no longer hold. */
   wiringRevision = 0;
+  /** Each tag of its ability system, as often as it is granted. `OwnedTags` keeps it, here to save a look-up. */
+  ownedTags: readonly string[] | undefined;
   #grid: Grid<Actor> | undefined;
   #slot = 0;
   readonly parts: ActorRecord['parts'];
-  velocity: Vector;
+  #velocity: Vector;
   rotation: Rotation;
   #location: Vector;
   readonly owners: readonly string[];
@@ -66,7 +68,7 @@ export class Actor implements ActorRecord {
     this.source = record.source;
     this.#location = record.location;
     this.rotation = record.rotation;
-    this.velocity = record.velocity;
+    this.#velocity = record.velocity;
     this.team = record.team;
     this.controller = record.controller;
     this.playerState = record.playerState;
@@ -86,6 +88,15 @@ export class Actor implements ActorRecord {
     else this.#location = location;
   }
 
+  get velocity(): Vector {
+    return this.#velocity;
+  }
+
+  set velocity(velocity: Vector) {
+    this.#velocity = velocity;
+    this.#grid?.setVelocity(this.#slot, velocity);
+  }
+
   /** In its grid, if it is in one. */
   get slot(): number | undefined {
     return this.#grid && this.#slot;
@@ -96,6 +107,7 @@ export class Actor implements ActorRecord {
     this.leaveGrid();
     this.#slot = grid.add(this, this.#location, half, isSolid);
     this.#grid = grid;
+    grid.setVelocity(this.#slot, this.#velocity);
     return this.#slot;
   }
 

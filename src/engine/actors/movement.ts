@@ -87,7 +87,10 @@ function movementOf(layers: SpaceLayers): Ticker {
     tick(seconds) {
       // In a pile each mover meets all the others. Once that has spent the budget, the rest wait a tick.
       let spender: Actor | undefined;
-      for (const actor of actors.moving) {
+      const { moving } = actors;
+      // By index: V8 compiles this loop as it runs, and an iterator then makes garbage for each actor.
+      for (let index = 0; index < moving.length; index += 1) {
+        const actor = moving[index] as Actor;
         if (spender && colliders.of(actor)) {
           if (!blocked.get(actor) || sliding.get(actor)) announceBlock(actor, spender);
           continue;

@@ -38,12 +38,13 @@ export function byId(first: { readonly actor: Actor }, second: { readonly actor:
 /** By insertion when there are few, where setting up the built-in sort costs more than sorting. */
 function sortById(actors: Actor[]): Actor[] {
   if (actors.length > MOST_TO_INSERT) return actors.sort((a, b) => compareText(a.id, b.id));
-  actors.forEach((actor, index) => {
+  for (let index = 1; index < actors.length; index += 1) {
+    const actor = actors[index] as Actor;
     let at = index;
     for (let before; at > 0 && (before = actors[at - 1]) && before.id > actor.id; at -= 1)
       actors[at] = before;
     actors[at] = actor;
-  });
+  }
   return actors;
 }
 
@@ -51,6 +52,8 @@ function sortById(actors: Actor[]): Actor[] {
 export class Space {
   /** How often a trace has started against something that blocks it. Unlike the candidates, the grid cannot change this. */
   pressedCount = 0;
+  /** It means nothing, but keeps the compiler from skipping a read that is made only to fetch it. */
+  fetched = 0;
   /** Made by the first query, so that a world which never asks pays nothing. */
   #grid: Grid<Actor> | undefined;
   /** By slot. */
@@ -77,6 +80,11 @@ export class Space {
       : movedTo(this.#hullIn(slot).body, location);
   }
 
+  /** Starts to fetch from memory where an actor stands and faces, while other work goes on. */
+  fetchAhead({ slot, rotation }: Actor): void {
+    this.fetched = (rotation.yaw | 0) & (slot === undefined ? 0 : this.#built().peek(slot));
+  }
+
   /** For movement, which changes nothing else about an actor. */
   moveTo(actor: Actor, location: Vector): void {
     this.#move(actor, location);
@@ -98,10 +106,13 @@ export class Space {
     const grid = this.#built();
     grid.search({ center: shape.center, half, direction: ZERO_VECTOR, length: 0 }, (actor, slot) => {
       const hull = this.#hullIn(slot);
-      if (skips(actor) || hull.responseTo(channel) === 'Ignore') return;
+      if (hull.responseTo(channel) === 'Ignore') return;
       const body = movedTo(hull.body, grid.centerOf(slot));
-      if ('core' in shape ? bodiesTouch(shape, body) : volumeTouches(shape, body)) found.push(actor);
+      const isTouched = 'core' in shape ? bodiesTouch(shape, body) : volumeTouches(shape, body);
+      if (isTouched && !skips(actor)) found.push(actor);
     });
+    // With no branch between the reads, the ids are fetched from memory all at once.
+    for (const { id } of found) this.fetched = id.length;
     return sortById(found);
   }
 
@@ -141,7 +152,7 @@ export class Space {
   #moveInGrid(actor: Actor, slot: number, seconds: number): boolean {
     const grid = this.#built();
     if (this.#hullIn(slot) !== POINT && !grid.isWayClear(slot, actor.velocity, seconds)) return false;
-    grid.advance(slot, actor.velocity, seconds);
+    grid.advance(slot, seconds);
     this.actors.touch(actor);
     return true;
   }

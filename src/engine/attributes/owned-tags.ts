@@ -20,8 +20,6 @@ const NONE: readonly string[] = [];
 export class OwnedTags {
   /** A tag came or went. A count that only rose or fell is no such change. */
   readonly changed = new Emitter<TagChange>();
-  /** Each tag as often as it is granted. A list is replaced, never changed. */
-  readonly #held = new Map<Actor, readonly string[]>();
   readonly #loose = new Map<Actor, readonly string[]>();
   /** The system that each avatar's loose tags were last counted in. */
   readonly #lentTo = new Map<Actor, Actor>();
@@ -42,7 +40,10 @@ export class OwnedTags {
     systems.created.listen((owner) =>
       [owner, ...actors.linkedTo(owner)].forEach((actor) => this.#recount(actor)),
     );
-    systems.onRemoval((owner) => [this.#held, this.#loose].forEach((index) => index.delete(owner)));
+    systems.onRemoval((owner) => {
+      owner.ownedTags = undefined;
+      this.#loose.delete(owner);
+    });
     // With no system of its own any more, it may be an avatar of its player state's.
     systems.removed.listen((actor) => this.#recount(actor));
     systems.addDescriber((owner) => {
@@ -57,8 +58,9 @@ export class OwnedTags {
     });
   }
 
+  /** A list is replaced, never changed. */
   of(owner: Actor): readonly string[] {
-    return this.#held.get(owner) ?? NONE;
+    return owner.ownedTags ?? NONE;
   }
 
   /** Those of the system that an actor uses, or else its loose ones. */
@@ -78,7 +80,7 @@ export class OwnedTags {
 
   /** Counts tags that a loaded record grants, and tells nobody. */
   restore(owner: Actor, tags: readonly string[]): void {
-    if (tags.length > 0) this.#held.set(owner, this.of(owner).concat(tags));
+    if (tags.length > 0) owner.ownedTags = this.of(owner).concat(tags);
   }
 
   change(owner: Actor, added: readonly string[], removed: readonly string[]): void {
@@ -86,8 +88,7 @@ export class OwnedTags {
     const before = this.of(owner);
     const after = before.concat(added);
     for (const tag of removed) if (after.includes(tag)) after.splice(after.indexOf(tag), 1);
-    if (after.length > 0) this.#held.set(owner, after);
-    else this.#held.delete(owner);
+    owner.ownedTags = after.length > 0 ? after : undefined;
 
     let hasComeOrGone = false;
     const touched = removed.concat(added);

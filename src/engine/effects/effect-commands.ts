@@ -57,6 +57,7 @@ export const applyEffect = defineCommand({
   schema: applySchema,
   run: (layers: Layers, input) =>
     withSystem(layers, input.actor, (owner) => {
+      layers.lasting.store.fetchAhead(owner);
       const spec = specOf(layers, owner, input);
       if (!spec.ok) return spec;
       const named = new Set(

@@ -10,9 +10,12 @@ import { effectOf, EFFECTS, type Effect } from './effect-definition.js';
 import { activeEffectSchema, type ActiveEffect, type CapturedModifier } from './effect-spec.js';
 
 const NONE: readonly never[] = [];
+const MOST_FETCHED = 32;
 
 /** The lasting effects on each system. A system's list is replaced and never changed, so it is safe to walk. */
 export class EffectStore {
+  /** Of what `fetchAhead` last read. It means nothing, but keeps the compiler from skipping the reads. */
+  fetchedSum = 0;
   readonly #part: ActorPart<readonly ActiveEffect[]>;
 
   constructor(private readonly layers: AttributeLayers) {
@@ -45,6 +48,21 @@ export class EffectStore {
     return this.#part.get(owner) ?? NONE;
   }
 
+  /**
+   * Reads what applying an effect will. In a large world each of those reads is a wait for memory, and here,
+   * one depth at a time, the waits overlap.
+   */
+  fetchAhead(owner: Actor): void {
+    const effects = this.on(owner);
+    const values = this.layers.attributes.store.all(owner);
+    let sum = effects.length + values.length + (owner.ownedTags?.[0]?.length ?? 0);
+    if (effects.length + values.length > MOST_FETCHED) return;
+    for (const { serial, periodUs } of effects) sum += serial + (periodUs ?? 0);
+    for (const { base, current } of values) sum += base + current;
+    for (const { modifiers } of effects) sum += modifiers[0]?.magnitude ?? 0;
+    this.fetchedSum = sum;
+  }
+
   all(): ActiveEffect[] {
     return [...this.layers.actors.all()].flatMap((owner) => this.on(owner));
   }
@@ -67,7 +85,10 @@ export class EffectStore {
   }
 
   delete(owner: Actor, active: ActiveEffect): void {
-    const rest = this.on(owner).filter((each) => each !== active);
+    const all = this.on(owner);
+    const index = all.indexOf(active);
+    // Not `filter`, whose list has room to grow that the system would carry about.
+    const rest = index < 0 ? all : all.toSpliced(index, 1);
     if (rest.length > 0) this.#part.set(owner, rest);
     else this.#part.clear(owner);
   }

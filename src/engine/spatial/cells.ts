@@ -2,75 +2,92 @@
 
 export const NONE = -1;
 
-// A slot is one cache line: its centre and half size as six floats, then four integers.
+// A slot is one cache line: its centre and half size as six floats, then two integers.
 export const FLOATS = 8;
-export const INTEGERS = 16;
-export const NEXT = 12;
-const PREVIOUS = 13;
-const BUCKET = 14;
-/** The last search that saw it, since a search may come to it twice. */
-export const SEEN_IN = 15;
+const INTEGERS = 16;
+const LAST_FLOAT = 11;
+const PREVIOUS = 12;
+const BUCKET = 13;
 
 const FIRST_CAPACITY = 16;
 const BUCKETS_PER_SLOT = 2;
 const CHAINS_IN_A_BATCH = 32;
+const SLOTS_IN_A_BATCH = 64;
 
-/** Two views of one buffer. */
 export class Slots {
+  /** Two views of one buffer. */
   floats = new Float64Array(FIRST_CAPACITY * FLOATS);
   integers = new Int32Array(this.floats.buffer);
+  // What follows is kept apart, so that a search fetches no more of a slot than its bounds.
+  /** The next slot in each one's chain. */
+  nexts = new Int32Array(FIRST_CAPACITY);
+  /** The last search that saw each, since a search may come to one twice. */
+  seenIn = new Int32Array(FIRST_CAPACITY);
+  /** Three floats each. */
+  velocities = new Float64Array(FIRST_CAPACITY * 3);
 
   makeRoomFor(slot: number): void {
-    if (slot * FLOATS < this.floats.length) return;
-    const integers = new Int32Array(2 * this.integers.length);
-    integers.set(this.integers);
-    this.integers = integers;
-    this.floats = new Float64Array(integers.buffer);
+    if (slot < this.nexts.length) return;
+    this.floats = new Float64Array(doubled(this.floats.buffer));
+    this.integers = new Int32Array(this.floats.buffer);
+    this.nexts = new Int32Array(doubled(this.nexts.buffer));
+    this.seenIn = new Int32Array(doubled(this.seenIn.buffer));
+    this.velocities = new Float64Array(doubled(this.velocities.buffer));
+  }
+
+  /** A number from each end of a slot's bounds, which may lie on two cache lines. */
+  peek(slot: number): number {
+    return ((this.integers[slot * INTEGERS] ?? 0) ^ (this.integers[slot * INTEGERS + LAST_FLOAT] ?? 0)) & 1;
   }
 }
 
+function doubled(buffer: ArrayBuffer): ArrayBuffer {
+  const bytes = new Uint8Array(2 * buffer.byteLength);
+  bytes.set(new Uint8Array(buffer));
+  return bytes.buffer;
+}
+
 /**
- * The chains of a batch of cells, walked side by side. Followed one by one, each slot would be a wait for memory
- * of its own; with no branch between the reads, the processor fetches one slot of every chain at once.
+ * The chains of a batch of cells. Visited one by one, each slot would be a wait for memory of its own; listed
+ * first, with no branch between the reads, the processor fetches them all at once.
  */
 export class Chains {
-  #fronts = new Int32Array(CHAINS_IN_A_BATCH);
-  #nexts = new Int32Array(CHAINS_IN_A_BATCH);
+  readonly #queue = new Int32Array(CHAINS_IN_A_BATCH + SLOTS_IN_A_BATCH);
   #count = 0;
   #cells = 0;
   /** It means nothing, but keeps the compiler from skipping a read that is made only to fetch it. */
   fetched = 0;
 
-  constructor(private readonly slots: Slots) {}
+  constructor(
+    private readonly slots: Slots,
+    private readonly visit: (slot: number) => void,
+  ) {}
 
-  /** Returns whether the batch is now full. */
-  add(head: number): boolean {
-    this.#fronts[this.#count] = head;
+  add(head: number): void {
+    this.#queue[this.#count] = head;
     this.#count += oneUnlessNone(head);
     this.#cells += 1;
-    return this.#cells === CHAINS_IN_A_BATCH;
+    if (this.#cells === CHAINS_IN_A_BATCH) this.drain();
   }
 
-  drain(visit: (slot: number) => void): void {
-    const { integers } = this.slots;
+  drain(): void {
+    const { slots } = this;
+    const { nexts } = slots;
+    const queue = this.#queue;
     let count = this.#count;
     this.#count = this.#cells = 0;
     while (count > 0) {
-      const fronts = this.#fronts;
-      const nexts = this.#nexts;
-      let left = 0;
-      for (let index = 0; index < count; index += 1) {
-        const at = (fronts[index] ?? 0) * INTEGERS;
-        const next = integers[at + NEXT] ?? NONE;
-        // A buffer need not start on a cache line, so a slot's start may be on another than its end.
-        this.fetched = (integers[at] ?? 0) & 1;
-        nexts[left] = next;
-        left += oneUnlessNone(next);
+      let listed = 0;
+      for (; listed < count && listed < SLOTS_IN_A_BATCH; listed += 1) {
+        const slot = queue[listed] ?? 0;
+        const next = nexts[slot] ?? NONE;
+        this.fetched = slots.peek(slot);
+        queue[count] = next;
+        count += oneUnlessNone(next);
       }
-      for (let index = 0; index < count; index += 1) visit(fronts[index] ?? 0);
-      this.#fronts = nexts;
-      this.#nexts = fronts;
-      count = left;
+      for (let index = 0; index < listed; index += 1) this.visit(queue[index] ?? 0);
+      if (listed < count) queue.copyWithin(0, listed, count);
+      count -= listed;
     }
   }
 }
@@ -137,10 +154,10 @@ export class Level {
   }
 
   #link(slot: number): void {
-    const { integers } = this.slots;
+    const { integers, nexts } = this.slots;
     const bucket = this.#bucketFor(slot);
     const next = this.heads[bucket] ?? NONE;
-    integers[slot * INTEGERS + NEXT] = next;
+    nexts[slot] = next;
     integers[slot * INTEGERS + PREVIOUS] = NONE;
     integers[slot * INTEGERS + BUCKET] = bucket;
     if (next !== NONE) integers[next * INTEGERS + PREVIOUS] = slot;
@@ -148,11 +165,11 @@ export class Level {
   }
 
   #unlink(slot: number): void {
-    const { integers } = this.slots;
-    const next = integers[slot * INTEGERS + NEXT] ?? NONE;
+    const { integers, nexts } = this.slots;
+    const next = nexts[slot] ?? NONE;
     const previous = integers[slot * INTEGERS + PREVIOUS] ?? NONE;
     if (next !== NONE) integers[next * INTEGERS + PREVIOUS] = previous;
     if (previous === NONE) this.heads[integers[slot * INTEGERS + BUCKET] ?? 0] = next;
-    else integers[previous * INTEGERS + NEXT] = next;
+    else nexts[previous] = next;
   }
 }

@@ -11,6 +11,14 @@ export const LARGEST_SIZE = 1e10;
 /** Folded. */
 export const MOVEMENT_CHANNEL = 'pawn';
 
+let lastChannel = { name: '', folded: '' };
+
+/** As `foldName`. Searches nearly always repeat a channel, and a string made afresh has to be hashed afresh. */
+export function foldChannel(name: string): string {
+  if (name !== lastChannel.name) lastChannel = { name, folded: foldName(name) };
+  return lastChannel.folded;
+}
+
 export const SHAPE_FIELDS = {
   Line: [],
   SourceComponent: [],
@@ -75,6 +83,8 @@ export class Hull {
   readonly isSolid: boolean;
   readonly #responses = new Map<string, Response>();
   #fallback: Response = 'Block';
+  #lastChannel: string | undefined;
+  #lastResponse: Response = 'Block';
 
   constructor(collider: Collider | null, rotation: Rotation) {
     this.body = bodyOf(collider, ZERO_VECTOR, rotation);
@@ -89,6 +99,11 @@ export class Hull {
 
   /** `channel` is folded. */
   responseTo(channel: string): Response {
-    return this.#responses.get(channel) ?? this.#fallback;
+    // A search asks the same of every actor that shares this hull.
+    if (channel !== this.#lastChannel) {
+      this.#lastChannel = channel;
+      this.#lastResponse = this.#responses.get(channel) ?? this.#fallback;
+    }
+    return this.#lastResponse;
   }
 }

@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
 import { Dice } from '../../../test/fixtures/dice.js';
 import { Grid } from './grid.js';
-import { along } from './vector.js';
+import { Path } from './probe.js';
+import { ZERO_VECTOR } from './transform.js';
+import { along, normalise, scale, UPRIGHT } from './vector.js';
 
 test('a short way is clear exactly when no other bounds meet it, through moves and removals', () => {
   const [dice, grid] = [new Dice(5), new Grid<null>()];
@@ -36,4 +38,43 @@ test('a short way is clear exactly when no other bounds meet it, through moves a
     seen[isClear ? 'clear' : 'barred'] += 1;
   }
   expect(Math.min(seen.clear, seen.barred)).toBeGreaterThan(400);
+});
+
+test('a search visits once each item that its path goes through, and none that it misses', () => {
+  const [dice, grid, path] = [new Dice(9), new Grid<number>(), new Path()];
+  // The pile makes a chain that is longer than a batch.
+  const items = Array.from({ length: 1500 }, (_, index) => ({
+    center: index < 150 ? dice.vector(-50, 50) : dice.vector(-2500, 2500),
+    half: dice.vector(0, dice.pick([50, 200, 700])),
+  }));
+  items.forEach(({ center, half }, index) => grid.add(index, center, half));
+  const axes = UPRIGHT.flatMap((axis) => [axis, scale(axis, -1)]);
+  let found = 0;
+  for (let round = 0; round < 300; round += 1) {
+    const length = dice.pick([0, 100, 3000, 3000, 1e10]);
+    const aimed = dice.pick([dice.pick(axes), normalise(dice.vector(-1, 1)) ?? UPRIGHT[0]]);
+    const direction = length === 0 ? ZERO_VECTOR : aimed;
+    const half = dice.vector(0, dice.pick([0, 400]));
+    const probe = { center: dice.vector(-2500, 2500), half, direction, length };
+    const visits = items.map(() => 0);
+    grid.search(probe, (index) => (visits[index] += 1));
+
+    path.aim(probe);
+    const wrong = items.filter(({ center, half: own }, index) => {
+      let [enters, leaves] = [0, length];
+      for (const axis of ['x', 'y', 'z'] as const) {
+        const ends = [-1, 1].map(
+          (side) => (center[axis] + side * (own[axis] + half[axis]) - probe.center[axis]) / direction[axis],
+        );
+        [enters, leaves] = [Math.max(enters, Math.min(...ends)), Math.min(leaves, Math.max(...ends))];
+      }
+      if (enters <= leaves) found += 1;
+      const bounds = Float64Array.of(center.x, center.y, center.z, own.x, own.y, own.z);
+      return (
+        visits[index] < Number(enters <= leaves) || visits[index] > Number(path.meets(bounds, 0, length))
+      );
+    });
+    expect(wrong, `round ${round}`).toEqual([]);
+  }
+  expect(found).toBeGreaterThan(2000);
 });

@@ -1,4 +1,4 @@
-import { Chains, FLOATS, INTEGERS, Level, NEXT, NONE, SEEN_IN, Slots } from './cells.js';
+import { Chains, FLOATS, Level, NONE, Slots } from './cells.js';
 import { MARGIN, Path, type Probe } from './probe.js';
 import { confine, type Vector } from './transform.js';
 
@@ -19,9 +19,14 @@ export class Grid<Item> {
   readonly #levelOf: (Level | undefined)[] = [];
   readonly #free: number[] = [];
   readonly #path = new Path();
-  readonly #chains = new Chains(this.#slots);
+  readonly #chains = new Chains(this.#slots, (slot) => this.#test(slot));
   #levels: Level[] = [];
   #searches = 0;
+  /** Of the last search. */
+  #probe: Pick<Probe, 'length'> = { length: 0 };
+  #visit: Visitor<Item> = () => undefined;
+  #lookupsLeft = 0;
+  #hasSolids = false;
 
   /** Returns the item's slot, which is its own until it is removed. Only a solid item is in another's way. */
   add(item: Item, center: Vector, half: Vector, isSolid = true): number {
@@ -44,13 +49,26 @@ export class Grid<Item> {
     return { x: floats[at] ?? 0, y: floats[at + 1] ?? 0, z: floats[at + 2] ?? 0 };
   }
 
+  /** A number from the slot's memory. */
+  peek(slot: number): number {
+    return this.#slots.peek(slot);
+  }
+
+  /** For `advance`. A crowd's vectors lie all over the heap, where each is a wait for memory. */
+  setVelocity(slot: number, { x, y, z }: Vector): void {
+    const { velocities } = this.#slots;
+    velocities[3 * slot] = x;
+    velocities[3 * slot + 1] = y;
+    velocities[3 * slot + 2] = z;
+  }
+
   /** As `travel` does, with no garbage. */
-  advance(slot: number, { x, y, z }: Vector, seconds: number): void {
-    const { floats } = this.#slots;
+  advance(slot: number, seconds: number): void {
+    const { floats, velocities } = this.#slots;
     const at = slot * FLOATS;
-    floats[at] = confine((floats[at] ?? 0) + x * seconds);
-    floats[at + 1] = confine((floats[at + 1] ?? 0) + y * seconds);
-    floats[at + 2] = confine((floats[at + 2] ?? 0) + z * seconds);
+    floats[at] = confine((floats[at] ?? 0) + (velocities[3 * slot] ?? 0) * seconds);
+    floats[at + 1] = confine((floats[at + 1] ?? 0) + (velocities[3 * slot + 1] ?? 0) * seconds);
+    floats[at + 2] = confine((floats[at + 2] ?? 0) + (velocities[3 * slot + 2] ?? 0) * seconds);
     this.#levelOf[slot]?.follow(slot);
   }
 
@@ -73,7 +91,11 @@ export class Grid<Item> {
 
   /** True only if no other solid item's bounds are near its way. It makes no garbage, as every mover asks on every tick. */
   isWayClear(slot: number, velocity: Vector, seconds: number): boolean {
-    const { floats, integers } = this.#slots;
+    return !this.#hasSolids || this.#isClearOfSolids(slot, velocity, seconds);
+  }
+
+  #isClearOfSolids(slot: number, velocity: Vector, seconds: number): boolean {
+    const { floats, nexts } = this.#slots;
     const own = slot * FLOATS;
     const spanX = (velocity.x * seconds) / 2;
     const spanY = (velocity.y * seconds) / 2;
@@ -98,7 +120,7 @@ export class Grid<Item> {
         for (let cellY = firstY; cellY <= lastY; cellY += 1) {
           for (let cellX = firstX; cellX <= lastX; cellX += 1) {
             let other = level.heads[level.bucketOf(cellX, cellY, cellZ)] ?? NONE;
-            for (; other !== NONE; other = integers[other * INTEGERS + NEXT] ?? NONE) {
+            for (; other !== NONE; other = nexts[other] ?? NONE) {
               const at = other * FLOATS;
               if (
                 other !== slot &&
@@ -118,60 +140,100 @@ export class Grid<Item> {
   /** Visits, once each and in no set order, the items whose bounds the probe meets. Searches must not nest. */
   search(probe: Probe, visit: Visitor<Item>): void {
     if (this.#searches === LAST_SEARCH) {
-      for (let slot = 0; slot < this.#items.length; slot += 1)
-        this.#slots.integers[slot * INTEGERS + SEEN_IN] = 0;
+      this.#slots.seenIn.fill(0);
       this.#searches = 0;
     }
     this.#searches += 1;
     this.#path.aim(probe);
-    const test = (slot: number): void => this.#test(slot, probe, visit);
+    this.#probe = probe;
+    this.#visit = visit;
     for (const level of this.#levels) {
-      const isWhole = this.#searchCells(level, probe, test);
-      this.#chains.drain(test);
-      if (!isWhole) level.members.forEach(test);
+      const isWhole = probe.length === 0 ? this.#searchBox(level) : this.#searchPath(level, probe);
+      this.#chains.drain();
+      if (!isWhole) for (const slot of level.members) this.#test(slot);
     }
   }
 
-  /** A long probe goes a cell's length at a time, so that it does not search all of the box that it crosses. False if it gave up. */
-  #searchCells(level: Level, probe: Probe, test: (slot: number) => void): boolean {
-    const chains = this.#chains;
+  /** False if it gave up. */
+  #searchBox(level: Level): boolean {
+    const { x, y, z, halfX, halfY, halfZ } = this.#path;
+    this.#lookupsLeft = level.members.size;
+    return this.#lookInto(
+      level,
+      level.cellOf(x - halfX - level.reachX),
+      level.cellOf(x + halfX + level.reachX),
+      level.cellOf(y - halfY - level.reachY),
+      level.cellOf(y + halfY + level.reachY),
+      level.cellOf(Math.max(level.lowest, z - halfZ - level.reachZ)),
+      level.cellOf(Math.min(level.highest, z + halfZ + level.reachZ)),
+    );
+  }
+
+  /**
+   * Goes through the layers of cells across the path's main axis, nearest first, and looks in each only where
+   * the path crosses it. False if it gave up.
+   */
+  #searchPath(level: Level, probe: Probe): boolean {
     const path = this.#path;
-    let lookupsLeft = level.members.size;
-    let from = 0;
-    do {
-      const span = Math.min(probe.length - from, level.cellSize) / 2;
+    const { mainAxis: axis, mainStart, mainAlong } = path;
+    const reachX = path.halfX + level.reachX;
+    const reachY = path.halfY + level.reachY;
+    const reachZ = path.halfZ + level.reachZ;
+    const reach = axis === 'x' ? reachX : axis === 'y' ? reachY : reachZ;
+    const stride = Math.sign(mainAlong);
+    const pace = 1 / mainAlong;
+    const spread = (level.cellSize / 2 + reach) * pace * stride;
+    this.#lookupsLeft = level.members.size;
+    for (let layer = level.cellOf(mainStart - stride * reach); ; layer += stride) {
+      const middle = (layer * level.cellSize - mainStart) * pace;
+      const from = Math.max(0, middle - spread);
+      if (from > probe.length) return true;
+      const span = (Math.min(probe.length, middle + spread) - from) / 2;
       const x = path.x + path.alongX * (from + span);
       const y = path.y + path.alongY * (from + span);
       const z = path.z + path.alongZ * (from + span);
-      const reachX = path.halfX + level.reachX + Math.abs(path.alongX) * span;
-      const reachY = path.halfY + level.reachY + Math.abs(path.alongY) * span;
-      const reachZ = path.halfZ + level.reachZ + Math.abs(path.alongZ) * span;
-      const firstX = level.cellOf(x - reachX);
-      const lastX = level.cellOf(x + reachX);
-      const firstY = level.cellOf(y - reachY);
-      const lastY = level.cellOf(y + reachY);
-      const firstZ = level.cellOf(Math.max(level.lowest, z - reachZ));
-      const lastZ = level.cellOf(Math.min(level.highest, z + reachZ));
-      lookupsLeft -= Math.max(1, (lastX - firstX + 1) * (lastY - firstY + 1) * (lastZ - firstZ + 1));
-      if (lookupsLeft < 0) return false;
-      for (let cellZ = firstZ; cellZ <= lastZ; cellZ += 1) {
-        for (let cellY = firstY; cellY <= lastY; cellY += 1) {
-          for (let cellX = firstX; cellX <= lastX; cellX += 1) {
-            if (chains.add(level.heads[level.bucketOf(cellX, cellY, cellZ)] ?? NONE)) chains.drain(test);
-          }
-        }
+      const halfX = reachX + Math.abs(path.alongX) * span;
+      const halfY = reachY + Math.abs(path.alongY) * span;
+      const halfZ = reachZ + Math.abs(path.alongZ) * span;
+      const firstX = axis === 'x' ? layer : level.cellOf(x - halfX);
+      const lastX = axis === 'x' ? layer : level.cellOf(x + halfX);
+      const firstY = axis === 'y' ? layer : level.cellOf(y - halfY);
+      const lastY = axis === 'y' ? layer : level.cellOf(y + halfY);
+      const firstZ = axis === 'z' ? layer : level.cellOf(Math.max(level.lowest, z - halfZ));
+      const lastZ = axis === 'z' ? layer : level.cellOf(Math.min(level.highest, z + halfZ));
+      if (!this.#lookInto(level, firstX, lastX, firstY, lastY, firstZ, lastZ)) return false;
+    }
+  }
+
+  #lookInto(
+    level: Level,
+    firstX: number,
+    lastX: number,
+    firstY: number,
+    lastY: number,
+    firstZ: number,
+    lastZ: number,
+  ): boolean {
+    const lookups = Math.max(1, (lastX - firstX + 1) * (lastY - firstY + 1) * (lastZ - firstZ + 1));
+    if (!(lookups <= this.#lookupsLeft)) return false;
+    this.#lookupsLeft -= lookups;
+    const { heads } = level;
+    for (let cellZ = firstZ; cellZ <= lastZ; cellZ += 1) {
+      for (let cellY = firstY; cellY <= lastY; cellY += 1) {
+        const row = level.bucketOf(0, cellY, cellZ);
+        for (let cellX = firstX; cellX <= lastX; cellX += 1)
+          this.#chains.add(heads[(row + cellX) & (heads.length - 1)] ?? NONE);
       }
-      from += level.cellSize;
-    } while (from < probe.length);
+    }
     return true;
   }
 
-  #test(slot: number, probe: Probe, visit: Visitor<Item>): void {
-    const { floats, integers } = this.#slots;
-    if (!this.#path.meets(floats, slot * FLOATS, probe.length)) return;
-    if (integers[slot * INTEGERS + SEEN_IN] === this.#searches) return;
-    integers[slot * INTEGERS + SEEN_IN] = this.#searches;
-    visit(this.#items[slot] as Item, slot);
+  #test(slot: number): void {
+    const { floats, seenIn } = this.#slots;
+    if (!this.#path.meets(floats, slot * FLOATS, this.#probe.length)) return;
+    if (seenIn[slot] === this.#searches) return;
+    seenIn[slot] = this.#searches;
+    this.#visit(this.#items[slot] as Item, slot);
   }
 
   #levelFor(size: number, isSolid: boolean): Level {
@@ -181,6 +243,7 @@ export class Grid<Item> {
     if (known) return known;
     const level = new Level(cellSize, isSolid, this.#slots);
     this.#levels.push(level);
+    this.#hasSolids ||= isSolid;
     return level;
   }
 }

@@ -23,6 +23,10 @@ export class Path {
   alongX = NaN;
   alongY = NaN;
   alongZ = NaN;
+  /** The axis that it follows most closely, and its start and direction on that. One that stands still takes Y. */
+  mainAxis: 'x' | 'y' | 'z' = 'y';
+  mainStart = NaN;
+  mainAlong = NaN;
 
   aim({ center, half, direction }: Probe): void {
     this.x = center.x;
@@ -34,6 +38,18 @@ export class Path {
     this.alongX = direction.x;
     this.alongY = direction.y;
     this.alongZ = direction.z;
+    const x = Math.abs(this.alongX);
+    const y = Math.abs(this.alongY);
+    const z = Math.abs(this.alongZ);
+    if (y >= x && y >= z) this.#follow('y', this.y, this.alongY || 1);
+    else if (x >= z) this.#follow('x', this.x, this.alongX);
+    else this.#follow('z', this.z, this.alongZ);
+  }
+
+  #follow(axis: Path['mainAxis'], start: number, along: number): void {
+    this.mainAxis = axis;
+    this.mainStart = start;
+    this.mainAlong = along;
   }
 
   /** Against a slot's bounds, grown by the probe's own. */

@@ -4,7 +4,13 @@ export const add = (a: Vector, b: Vector): Vector => ({ x: a.x + b.x, y: a.y + b
 export const subtract = (a: Vector, b: Vector): Vector => ({ x: a.x - b.x, y: a.y - b.y, z: a.z - b.z });
 export const dot = (a: Vector, b: Vector): number => a.x * b.x + a.y * b.y + a.z * b.z;
 export const lengthOf = (v: Vector): number => Math.sqrt(dot(v, v));
-export const distanceBetween = (a: Vector, b: Vector): number => lengthOf(subtract(a, b));
+
+export function distanceBetween(a: Vector, b: Vector): number {
+  const x = a.x - b.x;
+  const y = a.y - b.y;
+  const z = a.z - b.z;
+  return Math.sqrt(x * x + y * y + z * z);
+}
 
 /** Adding zero turns -0, which JSON cannot tell from 0, into 0. */
 export const scale = (v: Vector, by: number): Vector => ({

@@ -139,6 +139,7 @@ export const requestTargets = defineCommand({
   run(layers: Layers, request) {
     const source = layers.actors.require(request.source, 'unknown_reference');
     if (!source.ok) return source;
+    layers.space.fetchAhead(source.value);
     const plan = planOf(layers, request);
     if (!plan.ok) return plan;
     const asked = searchFor(layers, source.value, request);

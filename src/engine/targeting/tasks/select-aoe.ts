@@ -1,8 +1,7 @@
 import * as z from 'zod';
-import { foldName } from '../../kernel/names.js';
 import { caselessEnum } from '../../kernel/schemas.js';
 import { boxAt, capsuleAt, sphereAt, type Body } from '../../spatial/body.js';
-import { checkShapeFields } from '../../spatial/collider.js';
+import { checkShapeFields, foldChannel } from '../../spatial/collider.js';
 import { rotationSchema, vectorSchema, type Vector } from '../../spatial/transform.js';
 import { axesOf, compose, type Axes } from '../../spatial/vector.js';
 import { coneAt, cylinderAt, type Volume } from '../../spatial/volumes.js';
@@ -110,6 +109,8 @@ export const selectAoeTask = defineTask({
       params.shape === 'Sphere' && !search.request.isDebug
         ? sphereAt(center, search.sizeOf(params.radius))
         : turnedAreaOf(params, search, center);
-    search.selectAll(search.layers.space.overlap(area, foldName(params.channel), leftOutBy(params, search)));
+    search.selectAll(
+      search.layers.space.overlap(area, foldChannel(params.channel), leftOutBy(params, search)),
+    );
   },
 });

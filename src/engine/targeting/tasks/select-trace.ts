@@ -1,12 +1,11 @@
 import * as z from 'zod';
 import { calculationContext, customSchema, type CalculationContext } from '../../effects/calculations.js';
 import { parseRequest } from '../../kernel/issues.js';
-import { foldName } from '../../kernel/names.js';
 import { caselessEnum } from '../../kernel/schemas.js';
 import type { EntryType } from '../../kernel/type-registry.js';
 import { bindEntry } from '../../kernel/world-content.js';
 import { sphereAt, type Body } from '../../spatial/body.js';
-import { checkShapeFields, LARGEST_SIZE } from '../../spatial/collider.js';
+import { checkShapeFields, foldChannel, LARGEST_SIZE } from '../../spatial/collider.js';
 import { rotationSchema, vectorSchema, type Vector } from '../../spatial/transform.js';
 import { along, axesOf, normalise, scale } from '../../spatial/vector.js';
 import type { Candidate, Search } from '../search.js';
@@ -136,7 +135,7 @@ export const selectTraceTask = defineTask({
       body,
       direction,
       length,
-      channel: foldName(params.channel),
+      channel: foldChannel(params.channel),
       isMulti: params.multi,
       skips: leftOutBy(params, search),
     });
