@@ -71,3 +71,6 @@ export function createApi(clientOptions: ClientOptions): Api {
   ]);
   return { ...Object.fromEntries(methods), url: settings.url, request, each, all } as Api;
 }
+
+/** A client of which only `Used` is called, so that a new route asks nothing more of a wrapper or a stand-in. */
+export type Using<Whole, Used extends keyof Whole> = Pick<Whole, Used> & Partial<Omit<Whole, Used>>;

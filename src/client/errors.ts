@@ -11,6 +11,8 @@ export class ProblemError extends Error {
     /** Whole, with the fields that some codes add. */
     readonly problem: Problem,
     readonly retryAfterSeconds?: number,
+    /** After `owner_unreachable` or `storage_unavailable` a write may have been applied: repeat it under this. */
+    readonly idempotencyKey?: string,
   ) {
     super(problem.detail);
     this.code = problem.code as ProblemCode;
@@ -45,6 +47,15 @@ export function isTransient(error: unknown): boolean {
   return (
     error instanceof ConnectionError ||
     (error instanceof ProblemError && PASSING_STATUSES.includes(error.status))
+  );
+}
+
+/** Whether it leaves open if a write was applied. Of the passing refusals, only these two say that it was not. */
+export function leavesDoubt(error: unknown): boolean {
+  return (
+    isTransient(error) &&
+    !isProblem(error, 'not_ready') &&
+    !(error instanceof ProblemError && error.status === 429)
   );
 }
 

@@ -37,7 +37,7 @@ export async function call(
   const { signal, ifMatch, idempotencyKey = method === 'GET' ? null : randomId() } = options;
   const timeoutMs = (options.timeoutMs ?? settings.timeoutMs) + (Number(input.wait) || 0) * 1000;
 
-  return retrying({ ...settings.retry, ...options.retry }, signal, async () => {
+  const attempt = async (): Promise<Answer<unknown>> => {
     const headers = new Headers(options.headers);
     authorize(headers, settings.key());
     if (body !== undefined) headers.set('content-type', 'application/json');
@@ -53,9 +53,10 @@ export async function call(
       throw new ConnectionError(settings.url, cause, idempotencyKey ?? undefined);
     });
     return typeof received === 'string'
-      ? readAnswer(response, received, settings.url)
+      ? readAnswer(response, received, settings.url, idempotencyKey ?? undefined)
       : { data: received, status: response.status, etag: undefined, headers: response.headers };
-  });
+  };
+  return retrying({ ...settings.retry, ...options.retry }, signal, attempt, method !== 'GET');
 }
 
 function authorize(headers: Headers, key: string | undefined): void {
@@ -66,7 +67,12 @@ function authorize(headers: Headers, key: string | undefined): void {
   headers.set('authorization', `Bearer ${key.trim()}`);
 }
 
-function readAnswer({ ok, status, headers }: Response, text: string, url: string): Answer<unknown> {
+function readAnswer(
+  { ok, status, headers }: Response,
+  text: string,
+  url: string,
+  idempotencyKey: string | undefined,
+): Answer<unknown> {
   const type = headers.get('content-type') ?? '';
   const isJson = /[/+]json\b/.test(type);
   const json = isJson ? parseJson(text) : undefined;
@@ -86,7 +92,7 @@ function readAnswer({ ok, status, headers }: Response, text: string, url: string
     ...(json as object | undefined),
     status,
   };
-  throw new ProblemError(problem, secondsUntil(headers.get('retry-after')));
+  throw new ProblemError(problem, secondsUntil(headers.get('retry-after')), idempotencyKey);
 }
 
 function parseJson(text: string): unknown {

@@ -1,4 +1,5 @@
-import { ConnectionError, ProblemError } from './errors.js';
+import type { Problem } from '../protocol/problems.js';
+import { ConnectionError, isTransient, ProblemError } from './errors.js';
 import type { CallOptions } from './http.js';
 import type { Link, LinkUser } from './link.js';
 import { retrying } from './retry.js';
@@ -51,11 +52,17 @@ export class Messenger implements LinkUser {
     const stop = onAbort(signal, (reason) => call.abort(reason));
     try {
       return await withDeadline(timeoutMs, call.signal, (deadline) =>
-        retrying({ ...this.settings.retry, ...retry }, deadline, () => this.#ask(message, json, deadline)),
+        retrying(
+          { ...this.settings.retry, ...retry },
+          deadline,
+          () => this.#ask(message, json, deadline),
+          payload.idempotencyKey !== undefined,
+        ),
       );
     } catch (error) {
       call.signal.throwIfAborted();
-      if (error instanceof ProblemError) throw error;
+      if (error instanceof ProblemError)
+        throw new ProblemError(error.problem, undefined, payload.idempotencyKey);
       throw new ConnectionError(this.settings.url, error, payload.idempotencyKey);
     } finally {
       this.#calls.delete(call);
@@ -78,6 +85,7 @@ export class Messenger implements LinkUser {
     if (!this.#isUser) this.link.add(this);
     this.#isUser = true;
     const bytes = new TextEncoder().encode(json).length + ENVELOPE_BYTES;
+    let sendings = 0;
     return new Promise((resolve, reject) => {
       const finish = (): void => {
         this.#pending.delete(pending);
@@ -88,8 +96,9 @@ export class Messenger implements LinkUser {
           const { state, maxMessageBytes } = this.link;
           if (state === 'connected' && bytes > maxMessageBytes)
             return pending.fail(tooLarge(maxMessageBytes));
+          if (state === 'connected') sendings += 1;
           this.link.emit<Reply>(message, JSON.parse(json), (reply) => {
-            if (!reply.ok) return pending.fail(new ProblemError(reply.error));
+            if (!reply.ok) return pending.fail(this.#explain(reply.error, sendings > 1));
             finish();
             resolve(reply);
           });
@@ -103,6 +112,12 @@ export class Messenger implements LinkUser {
       this.#pending.add(pending);
       pending.send();
     });
+  }
+
+  /** A repeat that is put off says nothing of the sending whose answer was lost. */
+  #explain(problem: Problem, isRepeat: boolean): Error {
+    const error = new ProblemError(problem);
+    return isRepeat && isTransient(error) ? new ConnectionError(this.settings.url, error) : error;
   }
 }
 

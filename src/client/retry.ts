@@ -1,4 +1,4 @@
-import { isTransient, ProblemError } from './errors.js';
+import { isTransient, leavesDoubt, ProblemError } from './errors.js';
 import type { RetryOptions } from './settings.js';
 import { sleep } from './signals.js';
 
@@ -13,19 +13,23 @@ export function backoffMs(
   return Math.min(longestDelayMs, firstDelayMs * 2 ** (failures - 1)) * (0.5 + Math.random() / 2);
 }
 
+/** A write that gives up fails with its last doubt, since a later `not_ready` speaks only of its own attempt. */
 export async function retrying<Value>(
   retry: Required<RetryOptions>,
   signal: AbortSignal | undefined,
   attempt: () => Promise<Value>,
+  isWrite: boolean,
 ): Promise<Value> {
+  let doubt: unknown;
   for (let attempts = 1; ; attempts += 1) {
     try {
       return await attempt();
     } catch (error) {
       signal?.throwIfAborted();
       const askedMs = error instanceof ProblemError ? (error.retryAfterSeconds ?? 0) * 1000 : 0;
-      if (!isTransient(error) || !(attempts < retry.attempts) || askedMs > LONGEST_RETRY_AFTER_MS)
-        throw error;
+      if (!isTransient(error)) throw error;
+      if (isWrite && leavesDoubt(error)) doubt = error;
+      if (!(attempts < retry.attempts) || askedMs > LONGEST_RETRY_AFTER_MS) throw doubt ?? error;
       await sleep(Math.max(askedMs, backoffMs(retry, attempts)), signal);
     }
   }

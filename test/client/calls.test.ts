@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'node:http';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { ConnectionError, createApi, isProblem } from '../../src/client/index.js';
+import { PROBLEMS, toProblem, type ProblemCode } from '../../src/protocol/problems.js';
 import type { Json } from '../support/client.js';
 import { sdkFor } from '../support/sdk.js';
 import { sharedServer, until } from '../support/server.js';
@@ -96,6 +97,28 @@ describe('retries', () => {
     const error = await api.createWorld().catch((thrown) => thrown);
 
     expect(error).toBeInstanceOf(ConnectionError);
+    expect(seen.map(({ headers }) => headers['idempotency-key'])).toEqual(
+      Array(5).fill(error.idempotencyKey),
+    );
+  });
+
+  const refuse =
+    (code: ProblemCode): Script =>
+    (response) =>
+      response.writeHead(PROBLEMS[code].status, json).end(JSON.stringify(toProblem({ code, detail: code })));
+
+  it.each([
+    ['owner_unreachable', refuse('owner_unreachable'), { code: 'owner_unreachable' }],
+    ['storage_unavailable', refuse('storage_unavailable'), { code: 'storage_unavailable' }],
+    ["a gateway's timeout", status(504), { status: 504 }],
+    ['a cut', cut, { name: 'ConnectionError' }],
+    ['nothing but refusals', refuse('rate_limited'), { code: 'not_ready' }],
+  ])('say that a write did nothing only if no attempt can have: %s', async (_, first, expected) => {
+    const { api, seen } = await gateway(first, refuse('rate_limited'), refuse('not_ready'));
+
+    const error = await api.createWorld().catch((thrown) => thrown);
+
+    expect(error).toMatchObject(expected);
     expect(seen.map(({ headers }) => headers['idempotency-key'])).toEqual(
       Array(5).fill(error.idempotencyKey),
     );

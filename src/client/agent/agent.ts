@@ -1,8 +1,7 @@
-import type { Api } from '../api.js';
 import { randomId } from '../retry.js';
 import type { AgentState } from './ladder.js';
 import { LocalFeatures, type FeatureReport } from './local-features.js';
-import { Uplink, type UplinkOptions } from './uplink.js';
+import { Uplink, type AgentApi, type UplinkOptions } from './uplink.js';
 import { Walker, type WalkOptions } from './walker.js';
 
 export interface AgentOptions extends WalkOptions, Omit<UplinkOptions, 'bootId'> {
@@ -24,7 +23,7 @@ export interface Agent {
 }
 
 /** Joins the fleet, and keeps this process's features in the states that the server desires. */
-export function startAgent(api: Api, options: AgentOptions): Agent {
+export function startAgent(api: AgentApi, options: AgentOptions): Agent {
   const features = new LocalFeatures(options.states);
   const walker = new Walker(features, options, () => uplink.reportSoon());
   const uplink: Uplink = new Uplink(

@@ -1,5 +1,5 @@
 import type { Desired } from '../../protocol/fleet.js';
-import type { Api } from '../api.js';
+import type { Api, Using } from '../api.js';
 import { isTransient } from '../errors.js';
 import { backoffMs } from '../retry.js';
 import { DEFAULT_RETRY } from '../settings.js';
@@ -13,6 +13,8 @@ const LEAVING_MS = 3000;
 
 // The loops here do their own retrying, with what is true by then. A report is whole, so repeating it does no harm.
 const ONCE = { retry: { attempts: 1 }, idempotencyKey: null } as const;
+
+export type AgentApi = Using<Api, 'putAgent' | 'getDesired' | 'deleteAgent'>;
 
 export interface UplinkOptions {
   readonly id: string;
@@ -41,7 +43,7 @@ export class Uplink {
   #isCutOff = false;
 
   constructor(
-    private readonly api: Api,
+    private readonly api: AgentApi,
     private readonly options: UplinkOptions,
     private readonly local: Local,
   ) {

@@ -1,3 +1,4 @@
+import type { Using } from '../api.js';
 import type { Client } from '../client.js';
 import { onAbort, sleep } from '../signals.js';
 import type { WorldEvent, WorldScene } from '../stream-types.js';
@@ -11,6 +12,8 @@ import { WorldClock } from './world-clock.js';
 
 const SYNC_EVERY_MS = 1000;
 const SYNC_TIMEOUT_MS = 5000;
+
+type MirrorClient = Using<Client, 'send' | 'subscribe'>;
 
 export interface MirrorOptions {
   /** Closes it, or gives up opening it. */
@@ -30,7 +33,11 @@ export interface MirrorEvents {
 }
 
 /** Follows a world with the client's key or player token. Resolves once it holds the first snapshot. */
-export function mirrorWorld(client: Client, world: string, options: MirrorOptions = {}): Promise<Mirror> {
+export function mirrorWorld(
+  client: MirrorClient,
+  world: string,
+  options: MirrorOptions = {},
+): Promise<Mirror> {
   return Mirror.open(client, world, options);
 }
 
@@ -47,11 +54,11 @@ export class Mirror {
   #subscription: Subscription<`worlds/${string}`> | undefined;
 
   private constructor(
-    private readonly client: Client,
+    private readonly client: MirrorClient,
     readonly id: string,
   ) {}
 
-  static async open(client: Client, world: string, { signal }: MirrorOptions): Promise<Mirror> {
+  static async open(client: MirrorClient, world: string, { signal }: MirrorOptions): Promise<Mirror> {
     const mirror = new Mirror(client, world);
     const opened = new Promise((resolve, reject) => {
       mirror.on('snapshot', resolve);

@@ -1,4 +1,5 @@
 import { Predictor } from '../../../engine/prediction/predictor.js';
+import type { Using } from '../../api.js';
 import type { Client } from '../../client.js';
 import { ProblemError } from '../../errors.js';
 import { randomId } from '../../retry.js';
@@ -11,6 +12,8 @@ import { mirrorWorld, type Mirror, type MirrorOptions } from '../mirror.js';
 import { cooldownAt, grantOf } from '../system-queries.js';
 import { Forecast } from './forecast.js';
 import { Steering } from './steering.js';
+
+type PlayerClient = Using<Client, 'send' | 'subscribe' | 'commands' | 'getDefinitions'>;
 
 /** Fewer than a snapshot remembers the keys of. */
 const MOST_PENDING = 32;
@@ -39,7 +42,11 @@ export interface PlayerEvents {
 const ACCEPTED: Outcome = { ok: true };
 
 /** Joins a world with the player token that the client was made with. */
-export async function play(client: Client, world: string, options: MirrorOptions = {}): Promise<Player> {
+export async function play(
+  client: PlayerClient,
+  world: string,
+  options: MirrorOptions = {},
+): Promise<Player> {
   const mirror = await mirrorWorld(client, world, options);
   try {
     if (!mirror.player)
@@ -66,7 +73,7 @@ export class Player {
   #areDefinitionsStale = false;
 
   constructor(
-    private readonly client: Client,
+    private readonly client: PlayerClient,
     /** The world as the server has told it, with no prediction. */
     readonly mirror: Mirror,
   ) {
