@@ -57,7 +57,7 @@ export const projectRoutes = {
     query: settleQuerySchema,
     reply: rescanSchema,
     waits: true,
-    errors: ['invalid_project'],
+    errors: ['invalid_project', 'owner_unreachable'],
   },
   listTags: {
     method: 'GET',

@@ -29,7 +29,7 @@ const PERMISSIONS: [allowed: string[], lines: string][] = [
   ],
   [
     from('viewer'),
-    `SOCKET follow; SOCKET unfollow; GET /metrics; GET /v1/caller; GET /v1/policy; GET /v1/tags
+    `SOCKET follow; SOCKET unfollow; GET /metrics; GET /v1/caller; GET /v1/cluster; GET /v1/policy; GET /v1/tags
     GET /v1/features; GET /v1/features/{name}; GET /v1/features/{name}/rollout; GET /v1/changes; GET /v1/changes/{id}
     GET /v1/agents; GET /v1/agents/{id}; GET /v1/agents/{id}/desired
     GET /v1/rollouts; GET /v1/rollouts/{id}; GET /v1/schedules; GET /v1/schedules/{id}

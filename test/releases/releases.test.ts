@@ -10,6 +10,15 @@ import { startServer } from '../support/server.js';
 import { exchange, FROZEN, migrationHashes, ROOT, type Exchange, type Transcript } from './release.js';
 
 const SHIFTED_CLOCK = new URL('shifted-clock.js', import.meta.url).href;
+/** Only PostgreSQL fills these, with what a running cluster knows of itself. No backup holds their rows. */
+const EMPTY_ON_SQLITE = [
+  'cluster_facts',
+  'feature_positions',
+  'process_leases',
+  'processes',
+  'world_fences',
+  'world_placements',
+];
 
 /** A later release may answer with more fields. */
 async function expectSame(client: Client, exchanges: readonly Exchange[]): Promise<void> {
@@ -36,7 +45,8 @@ describe.each(readdirSync(FROZEN))('what %s stored', (version) => {
   test('its database opens whole, and its database and snapshot play on as if never stopped', async () => {
     const files = copy();
     // A new table needs something in it before the next release is frozen.
-    expect(Object.entries(await rowCounts(files.db)).filter(([, rows]) => rows === 0)).toEqual([]);
+    const counts = Object.entries(await rowCounts(files.db));
+    expect(counts.filter(([table, rows]) => rows === 0 && !EMPTY_ON_SQLITE.includes(table))).toEqual([]);
     const admin = await serve(files);
 
     await expectSame(admin, [...transcript.reads, ...transcript.play, ...transcript.afterwards]);

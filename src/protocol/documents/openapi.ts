@@ -157,8 +157,15 @@ function problemCodesOf(route: Route): Set<ProblemCode> {
   const codes: ProblemCode[] = ['forbidden'];
   if (route.role !== 'anyone')
     codes.push('invalid_request', 'unauthenticated', 'rate_limited', 'storage_unavailable');
+  if (/^\/(v1|ofrep)\//.test(route.path)) codes.push('not_ready');
+  if (mayBeForwarded(route)) codes.push('owner_unreachable');
   if (route.params) codes.push('not_found');
   if (isWrite) codes.push('too_large', 'idempotency_conflict');
   if (isWrite && route.versioned) codes.push('precondition_failed');
   return new Set([...codes, ...(route.errors ?? [])]);
+}
+
+/** In a cluster, to a world's owner. All that a player sends goes there. A list of worlds is gathered instead. */
+function mayBeForwarded({ method, path, admitsPlayers }: Route): boolean {
+  return admitsPlayers === true || path.includes('{world}') || (method === 'POST' && path === '/v1/worlds');
 }
