@@ -51,6 +51,7 @@ export class Membership {
       log,
     );
     anyOf(lease.beaten, roster.changed, leadership.gained, agreement.changed).listen(() => alarm.poke());
+    runner.progressed.listen(() => roster.self?.status === 'Joining' && alarm.poke());
     facts.watch('risen', () => alarm.poke());
     lifetime.started.listen(() => lease.start());
     lifetime.requireForReadiness(() => this.#lack());
@@ -75,6 +76,7 @@ export class Membership {
   #lack(): string | undefined {
     const { self } = this.roster;
     if (this.database.shortage.refusal || !this.lease.isValid || !self) return 'its place in the cluster';
+    if (self.status === 'Joining') return 'the content that the leader has';
     return self.status === 'Aside'
       ? `the cluster's content: ${this.agreement.describeDifference()}`
       : undefined;

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { isAbove } from '../../engine/features/states.js';
 import { Emitter } from '../../engine/kernel/emitter.js';
-import type { Holds } from '../../engine/kernel/header.js';
+import type { Header, Holds } from '../../engine/kernel/header.js';
 import type { Failure } from '../../engine/kernel/result.js';
 import { ControlLog } from '../events/control-log.js';
 import { Ceilings } from '../features/ceilings.js';
@@ -50,6 +50,29 @@ export class HoldKeeper {
           code: 'hold_timeout',
           message: `Its features had not risen after ${LONGEST_WAIT_SECONDS} s, or when the server stopped.`,
         };
+  }
+
+  /** For a world that is about to be loaded. Gives the features that it has used, once none is still to be read. */
+  async regain(
+    world: string,
+    { holds, usableFeatures }: Pick<Header, 'holds' | 'usableFeatures'>,
+  ): Promise<string[]> {
+    // Its last run may have ended while it held an experience that was never stored.
+    this.set(world, holds);
+    const recorded = [...usableFeatures, ...holds.map(({ feature }) => feature)];
+    const areRead = (): boolean => !recorded.some((feature) => this.#isAboutToBeRead(feature));
+    await this.lifetime.waitFor(areRead, this.runner.progressed, LONGEST_WAIT_SECONDS);
+    return recorded;
+  }
+
+  #isAboutToBeRead(feature: string): boolean {
+    const name = this.catalog.find(feature)?.name;
+    if (name === undefined) return false;
+    const { wanted, secured, isSettled } = this.runner.machines.status(name);
+    return (
+      wanted === 'Active' &&
+      (this.runner.footing.lacksContent(name) || (!isSettled && isAbove('Loaded', secured)))
+    );
   }
 
   #fateOf({ feature, state: held }: Holds[number]): Failure | 'rising' | 'there' {

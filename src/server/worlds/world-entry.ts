@@ -116,6 +116,8 @@ export class WorldEntry implements RunOwner {
       await this.#loading;
       if (!this.durable) this.directory.remove(this);
       else if (wasStopped) this.status = 'Stopped';
+      // In a cluster the load lasts for as long as the database is out of reach.
+      else if (database.isShared) void this.load();
       else await this.load();
       throw error;
     }
@@ -199,12 +201,15 @@ export class WorldEntry implements RunOwner {
     this.#eviction = undefined;
     try {
       const stored = await store.read({ world: this.id, fence: this.fence });
+      // A deletion whose commit was never answered may have been stored after all.
+      if (!stored && this.#isLoading()) {
+        this.status = 'Deleting';
+        this.directory.remove(this);
+      }
+      const recorded =
+        stored && this.#isLoading() && (await this.services.holds.regain(this.id, featuresIn(stored.header)));
       if (this.#hasLeft) return { ok: false, error: refuseMoving(this.id) };
-      if (!stored || !this.#isLoading()) return refuse('not_found', `The world "${this.id}" was deleted.`);
-      const { holds, usableFeatures } = featuresIn(stored.header);
-      // The last run may have ended while it held an experience that was never stored.
-      this.services.holds.set(this.id, holds);
-      const recorded = [...usableFeatures, ...holds.map(({ feature }) => feature)];
+      if (!recorded || !this.#isLoading()) return refuse('not_found', `The world "${this.id}" was deleted.`);
       return await this.#open({ from: 'storage', ...stored }, recorded);
     } catch (error) {
       if (error instanceof FencedOutError) this.onFencedOut();

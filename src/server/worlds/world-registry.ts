@@ -19,6 +19,8 @@ export interface WorldRegistry {
   claim(world: NewWorld, idempotency: Idempotency | undefined): Promise<number>;
   /** For a world that has ended here: frees its id, or loads it if it is stored after all. */
   review(id: string): Promise<void>;
+  /** For a world that does not run here: whether it is stored, or runs on another process. */
+  livesOn(id: string): boolean;
   /** Undefined if there is no such world. */
   tokenSecretOf(id: string): string | undefined;
   /** Undefined if the caller is a process that asks for this one's part. */

@@ -81,8 +81,8 @@ export class Worlds implements Directory, OnModuleInit, OnApplicationBootstrap {
   /** A later world with the same id has another. */
   tokenSecretOf(id: string): string | undefined {
     const entry = this.#entries.get(id);
-    if (!entry) return this.registry?.tokenSecretOf(id);
-    return entry.isListed ? entry.tokenSecret : undefined;
+    if (this.isElsewhere(id)) return this.registry?.tokenSecretOf(id);
+    return entry?.isListed ? entry.tokenSecret : undefined;
   }
 
   has(id: string): boolean {
@@ -91,7 +91,7 @@ export class Worlds implements Directory, OnModuleInit, OnApplicationBootstrap {
 
   /** Whether it exists, and is on another process or on its way between two. */
   isElsewhere(id: string): boolean {
-    return !this.has(id) && this.registry?.tokenSecretOf(id) !== undefined;
+    return !this.has(id) && this.registry?.livesOn(id) === true;
   }
 
   /** Loads a stored world that has been given to this process. */

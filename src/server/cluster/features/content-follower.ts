@@ -51,7 +51,7 @@ export class ContentFollower {
     facts: Facts,
   ) {
     runner.footing = {
-      hasRisen: () => mirror.hasStarted && facts.get('risen') !== undefined && !this.isBusy,
+      hasRisen: () => mirror.hasStarted && facts.get('risen') !== undefined && !this.#round,
       lacksContent: (feature) => this.#lacks(feature),
     };
     facts.watch('risen', () => runner.progressed.emit());

@@ -7,6 +7,7 @@ import { worldRoutes } from '../../../protocol/worlds/worlds.js';
 import { Access } from '../../platform/auth/access.js';
 import type { Caller } from '../../platform/auth/caller.js';
 import { keyOf } from '../../platform/database/receipts.js';
+import type { AdmittedRequest } from '../../platform/http/decorators.js';
 import { sendProblem } from '../../platform/http/problem.filter.js';
 import { Lifetime } from '../../platform/lifetime.js';
 import { Log } from '../../platform/log.js';
@@ -50,13 +51,14 @@ export class RequestRouter {
     });
   }
 
-  #sendOn(request: FastifyRequest, reply: FastifyReply): boolean {
+  #sendOn(request: AdmittedRequest, reply: FastifyReply): boolean {
     const { url = '' } = request.routeOptions;
     if (TELLS_THE_FLEET.test(url)) this.destinations.requireContent();
     if (!url.startsWith('/v1/') || hasTicket(request.headers)) return false;
     const caller = this.access.authenticate(request.headers);
     const process = this.#destinationOf(request, reply, caller);
     if (process === undefined) return false;
+    request.isSentOn = true;
     this.#forward(process, request, reply, caller).catch((error: unknown) =>
       sendProblem(reply, this.log.explain(error)),
     );

@@ -68,6 +68,11 @@ export class WorldKeeper implements WorldRegistry {
     await this.lifetime.waitFor(isDone, anyOf(this.#reviewed, this.lease.beaten), Infinity);
   }
 
+  livesOn(id: string): boolean {
+    const { durable = false, owner = '' } = this.placements.get(id) ?? {};
+    return durable || (owner !== this.lease.id && this.roster.mayOwn(owner));
+  }
+
   tokenSecretOf(id: string): string | undefined {
     return this.placements.get(id)?.tokenSecret;
   }
@@ -121,7 +126,7 @@ export class WorldKeeper implements WorldRegistry {
     this.#reviewDue();
   }
 
-  /** Only with all content in place: a world loaded sooner would find definitions missing. */
+  /** Not during the climb after a start: a world loaded then would tear down what is merely still rising. */
   #reviewDue(): void {
     if (this.#due.size === 0 || !this.runner.footing.hasRisen()) return;
     for (const id of this.#due) {

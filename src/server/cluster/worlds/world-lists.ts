@@ -41,7 +41,7 @@ export class WorldLists {
     ]);
     const views = new Map(parts.flatMap(({ items }) => items.map((view) => [view.id, view])));
     const items = page.items
-      .filter(({ id }) => views.has(id) || this.placements.has(id))
+      .filter(({ id }) => views.has(id) || this.worlds.isElsewhere(id))
       .map(({ id, durable }) => views.get(id) ?? { id, status: 'Loading', durable, error: null });
     return { ...page, items };
   }

@@ -13,7 +13,11 @@ import type { Call } from './call.js';
 
 export const ROUTE = Symbol('route');
 
-export type AdmittedRequest = FastifyRequest & { call?: Call };
+export type AdmittedRequest = FastifyRequest & {
+  call?: Call;
+  /** Another process answers it, and logs it. */
+  isSentOn?: true;
+};
 
 /** Makes a controller's method the handler of a route, with that route's role, schemas and status. */
 export function Serves(route: Route): MethodDecorator {

@@ -66,13 +66,15 @@ export class RequestHooks {
 
   /** The route's pattern is recorded and never the URL, which may hold anything. */
   #record(
-    { method, routeOptions, call }: AdmittedRequest,
+    { method, routeOptions, call, isSentOn }: AdmittedRequest,
     { statusCode: status, elapsedTime }: FastifyReply,
   ): void {
     const route = routeOptions.url ?? 'none';
     this.metrics.requestSeconds.observe({ method, route, status }, elapsedTime / 1000);
     const level =
-      (method === 'GET' || call?.route.isRoutine) && status !== 401 && status !== 403 ? 'debug' : 'info';
+      (method === 'GET' || call?.route.isRoutine || isSentOn) && status !== 401 && status !== 403
+        ? 'debug'
+        : 'info';
     if (!this.log.pino.isLevelEnabled(level)) return;
     this.log.pino[level](
       { method, route, status, ms: Math.round(elapsedTime), by: call?.caller.name },
