@@ -68,6 +68,12 @@ it.each<[string, string, (history) => unknown]>([
   ['answer-changed in control', 'a repeat got a new answer', ({ writes }) => writes[0].answers.push('9')],
   ['twice in worlds/w', 'a batch ran again', ({ worlds: [{ marks }] }) => marks.push(...marks)],
   ['twice in control', 'an event came again', ({ stretches: [{ events }] }) => events.push(events[3])],
+  [
+    'twice in control',
+    'a schedule fired again',
+    ({ control }) =>
+      control.events.push(...[5, 6].map((seq) => ({ seq, type: 'schedule.started', data: { id: 's' } }))),
+  ],
   ['half-applied in worlds/w', 'a batch left one actor of two', ({ worlds }) => worlds[0].marks.pop()],
   ['half-applied in worlds/w', 'a batch left only its count', ({ worlds }) => (worlds[0].tally += 1)],
   ['half-applied in worlds/w', 'a feature is not applied', ({ worlds }) => worlds[0].featuresFound.pop()],

@@ -28,6 +28,7 @@ export function checkHistory(history: History): Violation[] {
     ...within('control', changeMarks, [
       checkTargets(control),
       checkChangeEvents(control),
+      checkFirings(control),
       checkNumbering({ subscriber: 'the stored stream', events: control.events }),
       ...checkControlSubscribers(stretchesOf('control'), control),
     ]),
@@ -85,6 +86,15 @@ function* checkChangeEvents({ changes, events }: ControlRemains): Findings {
     reported.delete(reason);
   }
   for (const reason of reported.keys()) yield ['phantom', `${String(reason)} has events and no change`];
+}
+
+/** A second firing would move nothing, and so leave no change. */
+function* checkFirings({ events }: ControlRemains): Findings {
+  const fired = new Set<unknown>();
+  for (const { data } of events.filter(({ type }) => type === 'schedule.started')) {
+    if (fired.has(data.id)) yield ['twice', `the schedule ${String(data.id)} fired again`];
+    fired.add(data.id);
+  }
 }
 
 function* checkNumbering({ subscriber, events }: Pick<Stretch, 'subscriber' | 'events'>): Findings {

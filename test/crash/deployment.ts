@@ -43,12 +43,19 @@ export class Member {
     await this.#eventually(async () => (await this.client?.get('/readyz'))?.status === 200);
   }
 
-  async kill(): Promise<void> {
+  async kill(signal: NodeJS.Signals = 'SIGKILL'): Promise<void> {
     const program = this.#program;
     this.#program = undefined;
     // The port may go to another program, so nobody must try it again.
     this.#address.url = '';
-    await program?.signal('SIGKILL');
+    await program?.signal(signal);
+  }
+
+  /** Its port stays open meanwhile, so clients go on choosing it. */
+  async freezeDuring(wait: () => Promise<unknown>): Promise<void> {
+    this.#program?.freeze();
+    await wait();
+    this.#program?.thaw();
   }
 
   requireAlive(): void {

@@ -19,6 +19,8 @@ type Remains = Pick<History, 'control' | 'worlds'>;
 export interface Plan {
   readonly seed: number;
   readonly kills: number;
+  /** What is done each time, in place of killing any one member. */
+  readonly strike?: (count: number, dice: Dice) => Promise<void>;
 }
 
 export interface Run {
@@ -37,7 +39,7 @@ export function oneServer(firstEnv?: Env): Member {
 }
 
 /** Kills members, one at a time, under a load that goes to all of them. The seed fixes the choices, not the timing. */
-export async function drive(members: readonly Member[], { seed, kills }: Plan): Promise<Run> {
+export async function drive(members: readonly Member[], { seed, kills, strike }: Plan): Promise<Run> {
   const dice = new Dice(seed);
   const balancer = dice.fork();
   for (const member of members) await member.launch();
@@ -60,19 +62,19 @@ export async function drive(members: readonly Member[], { seed, kills }: Plan): 
   const script = async (): Promise<Remains> => {
     for (let kill = 0; kill < kills; kill += 1) {
       writing.signal.throwIfAborted();
-      const victim = dice.pick(members);
       if (kill > 0 && dice.oneIn(5)) await sleep(dice.below(MOST_RECOVERY_MS));
       else await awaitTraffic(members, writers, dice);
-      victim.requireAlive();
-      await victim.kill();
-      await victim.launch();
+      await (strike?.(kill, dice) ?? restart(dice.pick(members)));
     }
     writing.abort();
     await written;
     for (const stream of STREAMS) await awaitDelivery(stream, writers, subscribers);
     const client = await anyClient(members, balancer);
-    await eventually('the features to settle', () => isAtRest(client));
-    return readRemains(client);
+    // On a busy machine a lease may run out unbidden.
+    return eventually(
+      'everything to settle',
+      async () => (await isAtRest(client).catch(unlessBusy)) && readRemains(client).catch(unlessBusy),
+    );
   };
   try {
     // A client throws when it meets a refusal that it should never get.
@@ -95,6 +97,16 @@ export async function drive(members: readonly Member[], { seed, kills }: Plan): 
     writing.abort();
     reading.abort();
   }
+}
+
+export async function restart(victim: Member, signal?: NodeJS.Signals): Promise<void> {
+  victim.requireAlive();
+  await victim.kill(signal);
+  await victim.launch();
+}
+
+function unlessBusy(error: Error): undefined {
+  if (!error.message.includes('answered 503')) throw error;
 }
 
 /** Counts writes and not time, so that a slow machine tests as much as a fast one. */

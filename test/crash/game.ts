@@ -7,6 +7,7 @@ import type { Dice } from './dice.js';
 import type { ControlRemains, Stream, WorldRemains } from './history.js';
 
 const FEATURES = ['Ash', 'Birch', 'Cedar', 'Elm'];
+const MOST_NOTICE_MS = 3000;
 const CLOCKS = ['Manual', 'Realtime'];
 
 export const STREAMS = ['control', ...CLOCKS.map((clock) => `worlds/${clock}`)];
@@ -48,11 +49,18 @@ export function orderFor(stream: Stream, id: string, dice: Dice): Order {
     const targets = features.map((name) => [name, dice.pick(['Registered', 'Loaded', 'Active'])]);
     return change(id, Object.fromEntries(targets), query);
   }
-  // A state request leaves a change only if it moves something, which a scope of its own makes sure of.
+  // A state request or a schedule leaves a change only if it moves something, which a scope of its own makes sure of.
+  const body = { reason: id, scope: { labels: { write: [id] } } };
+  if (dice.oneIn(2))
+    return schedule(FEATURES[first], {
+      ...body,
+      id,
+      at: new Date(Date.now() + dice.below(MOST_NOTICE_MS)).toISOString(),
+    });
   return {
     parts: [FEATURES[first]],
     path: `/v1/features/${FEATURES[first]}/activate?wait=0`,
-    body: { reason: id, scope: { labels: { write: [id] } } },
+    body,
     essenceOf: () => 'stored',
   };
 }
@@ -65,6 +73,11 @@ export function lastOrderFor(stream: Stream, id: string): Order {
 function change(id: string, targets: object, query = ''): Order {
   const body = { targets, reason: id };
   return { parts: Object.keys(targets), path: `/v1/changes${query}`, body, essenceOf: (reply) => reply.id };
+}
+
+function schedule(feature: string, terms: object): Order {
+  const body = { ...terms, targets: { [feature]: 'Active' } };
+  return { parts: [feature], path: '/v1/schedules', body, essenceOf: (reply) => reply.id };
 }
 
 /** The server names the actors, so a batch that ran twice leaves four. */
@@ -85,6 +98,7 @@ function batch(stream: Stream, id: string): Order {
 }
 
 export async function isAtRest(client: Client): Promise<boolean> {
+  if ((await client.read('/v1/schedules?status=Pending')).items.length > 0) return false;
   return (await readAll(client, '/v1/features')).every(({ state, targetState }) => state === targetState);
 }
 

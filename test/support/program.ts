@@ -40,6 +40,15 @@ export class Program {
     this.#child.stdout?.destroy();
   }
 
+  /** It stays as it is until `thaw`, as a process does whose machine has stalled. */
+  freeze(): void {
+    this.#child.kill('SIGSTOP');
+  }
+
+  thaw(): void {
+    this.#child.kill('SIGCONT');
+  }
+
   signal(signal: NodeJS.Signals): Promise<number | null> {
     this.#child.kill(signal);
     return this.exited;

@@ -1,0 +1,87 @@
+import { expect, it } from 'vitest';
+import { leaderAmong, processOf, startCluster, via, worldOn } from '../support/cluster.js';
+import { expectArrival, expectProblem } from '../support/expectations.js';
+import { expectToBecome, send } from '../support/fleet.js';
+import { plugin } from '../support/probe.js';
+import { until } from '../support/server.js';
+import { createWorld, gameFiles, giving } from '../support/worlds.js';
+
+const files = { ...gameFiles(), ...plugin('Hat', { at: 'Active', data: giving('HatPart') }) };
+
+async function addStranger(cluster) {
+  const stranger = cluster.prepare({
+    files: { ...files, ...plugin('Cap', { at: 'Active', data: giving('CapPart') }) },
+  });
+  await stranger.launch();
+  await until(async () => (await processOf(stranger)).status === 'Aside');
+  return stranger;
+}
+
+it('a process with other content says so, and takes neither worlds nor the lead, even from the dead', async () => {
+  const cluster = await startCluster(1, { files });
+  const [member] = cluster.servers;
+  const stranger = await addStranger(cluster);
+  const { projectHash } = await member.read('/v1/cluster');
+  expectProblem(await stranger.get('/readyz'), 'not_ready', projectHash);
+  expectProblem(await stranger.put('/v1/agents/eu-1', {}), 'not_ready', 'stands aside');
+  expect(stranger.program.stderr).toContain('stands aside');
+  for (const id of ['a', 'b']) await createWorld(stranger, id);
+  expect((await processOf(member)).worlds).toBe(2);
+
+  await member.kill();
+  await expectToBecome(stranger, '/v1/cluster', { leader: null, worldsWithoutOwner: 2 });
+  expectProblem(await stranger.get('/v1/worlds/a'), 'not_ready');
+  await member.start();
+  expect(await stranger.read('/v1/cluster')).toMatchObject({ projectHash, term: 2 });
+  expect((await stranger.get('/v1/worlds/a')).status).toBe(200);
+});
+
+it('new content takes over once the last process with the old has left in good order', async () => {
+  const cluster = await startCluster(1, { files });
+  const [old] = cluster.servers;
+  const world = await worldOn(old, 'kept');
+  const stranger = await addStranger(cluster);
+  await old.stop();
+
+  await via(stranger, world).running();
+  await via(stranger, world).spawn('ada');
+  expect(await via(stranger, world).components('ada')).toEqual(['HatPart', 'CapPart']);
+  expect((await stranger.get('/readyz')).status).toBe(200);
+});
+
+it('a rescan makes every process scan, and one whose files lag stands aside until they match', async () => {
+  const { servers } = await startCluster(2, { files });
+  const [leader, follower] = servers;
+  const world = await worldOn(follower, 'dressed');
+  await world.spawn('ada');
+  for (const server of servers) server.write(plugin('Boots', { data: giving('BootsPart') }));
+  expect(await send(follower, 'POST', '/v1/project/rescan')).toMatchObject({ added: ['Boots'] });
+  expectArrival(await follower.post('/v1/features/Boots/activate'), 'Active');
+  expect(await world.components('ada')).toEqual(['HatPart', 'BootsPart']);
+  expect(await processOf(follower)).toMatchObject({ status: 'Serving', worlds: 1 });
+
+  leader.write(plugin('Belt'));
+  await send(leader, 'POST', '/v1/project/rescan');
+  await until(
+    async () => (await processOf(follower)).status === 'Aside' && (await processOf(follower)).worlds === 0,
+  );
+  await world.running();
+
+  follower.write(plugin('Belt'));
+  await send(leader, 'POST', '/v1/project/rescan');
+  await until(async () => (await follower.get('/readyz')).status === 200);
+  expect(await follower.feature('Belt')).toMatchObject({ state: 'Installed' });
+});
+
+it('a leader that cannot read what the last one had loaded shows the failure', async () => {
+  const cluster = await startCluster(2, { files: { ...files, ...plugin('Late', { data: 'tags: [Late]' }) } });
+  const [leader, follower] = cluster.servers;
+  follower.write(plugin('Late', { data: 'tags: 7' }));
+  expectArrival(await leader.post('/v1/features/Late/activate'), 'Active');
+  await until(() => follower.program.stderr.includes('cannot do what the leader has done'));
+
+  await leader.kill();
+  await leaderAmong([follower]);
+  await follower.reaches('Late', 'ErrorRegistering');
+  expect(await follower.feature('Hat')).toMatchObject({ state: 'Active' });
+});
