@@ -105,7 +105,7 @@ async function serve(options: ServeOptions): Promise<void> {
   try {
     const config = toConfig(options);
     const start = (port: number): Promise<RunningServer> => {
-      const starting = startServer({ ...config, port }, log);
+      const starting = startServer(toConfig(options, port), log);
       // It may be waiting for its database, and has nothing to drain.
       return isPostgresUrl(config.db)
         ? Promise.race([starting, signalled]).then((started) => started ?? process.exit(0))
@@ -126,7 +126,7 @@ async function serve(options: ServeOptions): Promise<void> {
   }
 }
 
-function toConfig(options: ServeOptions): Config {
+function toConfig(options: ServeOptions, listenPort = options.port): Config {
   const {
     project,
     db,
@@ -152,7 +152,7 @@ function toConfig(options: ServeOptions): Config {
     db: isShared ? db : resolve(db || DEFAULT_DB),
     bundleFolder: bundles && resolve(bundles),
     host: host || DEFAULT_HOST,
-    port,
+    port: listenPort,
     advertise,
     leaseSeconds,
     watch: watch ?? false,

@@ -23,8 +23,8 @@ it('is described alike by every process', async () => {
   const [{ self: leader, projectHash }] = views;
   for (const view of views)
     expect(view).toMatchObject({ database: 'postgres', leader, term: 1, projectHash, leaseSeconds: 10 });
-  expect(views[2].processes.map(({ url, status }) => [url, status]).sort()).toEqual(
-    servers.map(({ url }) => [url, 'Serving']).sort(),
+  expect(views[2].processes.map(({ url, status }) => `${url} ${status}`).sort()).toEqual(
+    servers.map(({ url }) => `${url} Serving`).sort(),
   );
   expect((await servers[0].get('/metrics')).text).toContain('gameplane_cluster_leader 1');
   expect((await servers[1].get('/metrics')).text).toContain('gameplane_cluster_leader 0');

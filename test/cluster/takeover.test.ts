@@ -144,12 +144,15 @@ it('on SIGTERM, hands over the lead and its worlds with all their progress, and 
 });
 
 it('a process that has missed more than the journal keeps starts afresh, on the same port', async () => {
-  const cluster = await startCluster(2, { files, args: SHORT_LEASE });
+  const cluster = await startCluster(2, { files, args: ['--lease-seconds', '3'] });
   const [leader, sleeper] = cluster.servers;
   const { id } = await processOf(sleeper);
   sleeper.program.freeze();
   await until(async () => (await leader.post('/v1/features/Door/activate')).status === 200);
-  await query(cluster.db, 'DELETE FROM journal WHERE revision < (SELECT max(revision) FROM journal)');
+  const [{ last }] = await query(cluster.db, 'SELECT max(revision) AS last FROM journal');
+  const isPruned = async () =>
+    (await query(cluster.db, `SELECT 1 FROM journal WHERE revision < ${last}`)).length === 0;
+  await expect.poll(isPruned, { interval: 500, timeout: 80_000 }).toBe(true);
   sleeper.program.thaw();
 
   await until(async () => (await processOf(sleeper)).id !== id);

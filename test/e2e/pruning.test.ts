@@ -61,7 +61,9 @@ test('under steady use no table grows, and neither does the file', async () => {
     ...(ON_POSTGRES && { journal: Infinity }),
   };
   expect(Object.entries(late.rows).filter(([table, rows]) => rows > most[table])).toEqual([]);
-  if (!ON_POSTGRES) expect(late.pages).toBeLessThan(early.pages * 1.2);
+  expect(ON_POSTGRES || late.pages < early.pages * 1.2, `from ${early.pages} to ${late.pages} pages`).toBe(
+    true,
+  );
 }, 120_000);
 
 test('a receipt goes once it is a day old', async () => {

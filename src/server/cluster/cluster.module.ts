@@ -26,6 +26,7 @@ import { Lease } from './membership/lease.js';
 import { Roster } from './membership/roster.js';
 import { SharedView } from './shared-view.js';
 import { Sightings } from './sightings.js';
+import { Sweeper } from './sweeper.js';
 import { Placements } from './worlds/placements.js';
 import { WorldKeeper } from './worlds/world-keeper.js';
 import { WorldLists } from './worlds/world-lists.js';
@@ -51,6 +52,7 @@ const ON_POSTGRES = [
   Destinations,
   RequestRouter,
   SocketRelay,
+  Sweeper,
   Membership,
 ];
 

@@ -17,11 +17,12 @@ import { Election } from './membership/election.js';
 import { Facts } from './membership/facts.js';
 import { Lease } from './membership/lease.js';
 import { Roster, type Member } from './membership/roster.js';
+import { Sweeper } from './sweeper.js';
 import { Placements } from './worlds/placements.js';
 
 const DEFERRALS_WHEN_UNFIT = 5;
 
-/** This process's part in the cluster: it joins, stands for the lead and, as leader, sweeps up after the dead. */
+/** This process's part in the cluster: it joins, keeps its status true, stands for the lead, and leaves. */
 @Injectable()
 export class Membership {
   #hasJoined = false;
@@ -43,6 +44,7 @@ export class Membership {
     private readonly content: ContentFollower,
     private readonly agreement: ProjectAgreement,
     private readonly placements: Placements,
+    private readonly sweeper: Sweeper,
   ) {
     const alarm = new Alarm(
       'taking part in the cluster',
@@ -89,7 +91,7 @@ export class Membership {
     const mayLead = this.roster.self?.status === 'Serving' && this.lease.isValid;
     if (mayLead && !this.runner.isWorking && !this.content.isBusy && !this.#isLeaving)
       await this.election.stand(this.content.hasFailures ? DEFERRALS_WHEN_UNFIT : 0);
-    if (this.leadership.isLeading) await this.#sweep();
+    if (this.leadership.isLeading) await this.sweeper.sweep();
   }
 
   /** The last process with the cluster's content has left in good order. One that crashed would still be listed. */
@@ -163,20 +165,5 @@ export class Membership {
       this.roster.edit([[id, { id, url, status, projectHash, version, startedAt }]]),
       status === 'Aside' ? { apply: standAside } : {},
     );
-  }
-
-  /** Worlds wait for the climb after a start, so that processes which start together share them. */
-  async #sweep(): Promise<void> {
-    const findDead = (): string[] =>
-      this.roster.ids().filter((id) => id !== this.lease.id && this.lease.verdictOn(id) === 'dead');
-    const mayPlace = (): boolean => this.facts.get('risen') !== undefined;
-    if (findDead().length === 0 && !(mayPlace() && this.placements.hasOrphans)) return;
-    await this.controlLog.writeAsLeader(async () => {
-      await this.lease.judgeAll();
-      const dead = findDead();
-      if (dead.length > 0)
-        this.log.pino.warn({ processes: dead }, 'taking over from processes that are gone');
-      return together(this.roster.remove(dead), mayPlace() ? this.placements.reassign(dead) : {});
-    });
   }
 }

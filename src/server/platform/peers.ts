@@ -6,7 +6,7 @@ export interface Relayed {
   /** One of `socketMessages`, whose schema has parsed the payload. */
   readonly message: object;
   readonly payload: unknown;
-  acknowledge(reply: object): void;
+  readonly acknowledge: (reply: object) => void;
 }
 
 /** What sockets need of the other processes. A cluster replaces these; one server has nobody to ask. */

@@ -34,18 +34,18 @@ export async function passFences<Write extends Fenced>(
   return writes.filter(({ world, fence }) => fence === undefined || fence === standing.get(world));
 }
 
-export async function raiseFences(
+export function raiseFences(
   transaction: Transaction,
   worlds: readonly string[],
   fence: number,
 ): Promise<void> {
-  await transaction.query(
+  return transaction.execute(
     `INSERT INTO world_fences (world, fence) SELECT world, $2 FROM unnest($1::text[]) AS world ORDER BY world
      ON CONFLICT (world) DO UPDATE SET fence = excluded.fence`,
     [worlds, fence],
   );
 }
 
-export async function dropFence(transaction: Transaction, world: string): Promise<void> {
-  await transaction.query('DELETE FROM world_fences WHERE world = $1', [world]);
+export function dropFence(transaction: Transaction, world: string): Promise<void> {
+  return transaction.execute('DELETE FROM world_fences WHERE world = $1', [world]);
 }

@@ -54,7 +54,7 @@ export class Election {
       if (holder.hasEnded) return {};
       term = this.leadership.storedTerm + 1;
       return together(this.facts.set('leader', { process: this.lease.id, term }), {
-        store: async (transaction) => void (await transaction.query('UPDATE control SET term = $1', [term])),
+        store: (transaction) => transaction.execute('UPDATE control SET term = $1', [term]),
       });
     });
     return term;

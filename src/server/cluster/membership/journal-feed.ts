@@ -6,7 +6,7 @@ import { Leadership } from '../../platform/leadership.js';
 import { Log } from '../../platform/log.js';
 import { Lease } from './lease.js';
 
-const SHORTEST_KEPT_MS = 60_000;
+/** A process that is away for longer may have to start afresh. */
 const LEASES_KEPT = 6;
 
 /** Reads the journal when PostgreSQL says that it has grown, and at each beat in case it did not say. The leader prunes it. */
@@ -46,12 +46,12 @@ export class JournalFeed {
   /** By this process's own marks, so that no entry goes that was the newest one period ago. */
   #prune(): void {
     const { revision, atMs } = this.#mark;
-    if (performance.now() - atMs < Math.max(SHORTEST_KEPT_MS, this.lease.leaseMs * LEASES_KEPT)) return;
+    if (performance.now() - atMs < this.lease.leaseMs * LEASES_KEPT) return;
     this.#mark = { revision: this.database.journal.revision, atMs: performance.now() };
     if (!this.leadership.isLeading) return;
-    const pruning = this.database.write(async (transaction) => {
-      await transaction.query('DELETE FROM journal WHERE revision < $1', [revision]);
-    });
+    const pruning = this.database.write((transaction) =>
+      transaction.execute('DELETE FROM journal WHERE revision < $1', [revision]),
+    );
     this.log.watch(pruning, 'pruning the journal');
   }
 }

@@ -73,14 +73,13 @@ export class Lease {
   grant(): ControlEdit {
     const askedAtMs = performance.now();
     return {
-      store: async (transaction) =>
-        void (await transaction.query(statements.GRANT, [this.id, this.#lockKey, this.leaseMs])),
+      store: (transaction) => transaction.execute(statements.GRANT, [this.id, this.#lockKey, this.leaseMs]),
       apply: () => this.#extend(askedAtMs),
     };
   }
 
   revoke(processes: readonly string[]): ControlEdit {
-    return { store: async (transaction) => void (await transaction.query(statements.REVOKE, [processes])) };
+    return { store: (transaction) => transaction.execute(statements.REVOKE, [processes]) };
   }
 
   /** Gives the session that now holds the leader's lock, if nobody else does. */

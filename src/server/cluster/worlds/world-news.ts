@@ -37,7 +37,9 @@ export class WorldNews implements OnApplicationBootstrap {
 
   onApplicationBootstrap(): void {
     const outbox = new Outbox(this.controlLog, (worlds) => this.#describe(worlds));
-    const report = (world: string): void => void (this.#runsHere(world) && outbox.add(world));
+    const report = (world: string): void => {
+      if (this.#runsHere(world)) outbox.add(world);
+    };
     this.standings.reported.listen(report);
     this.keeper.changed.listen(({ world, awaited }) => {
       if (awaited.length > 0) this.#awaited.set(world, awaited);
@@ -68,7 +70,9 @@ export class WorldNews implements OnApplicationBootstrap {
     });
     const asks = own.flatMap(({ id: world }): ControlEdit[] => {
       const features = this.#awaited.get(world);
-      const forget = (): void => void (this.#awaited.get(world) === features && this.#awaited.delete(world));
+      const forget = (): void => {
+        if (this.#awaited.get(world) === features) this.#awaited.delete(world);
+      };
       return features ? [{ notices: this.#asked({ world, features }).notices, apply: forget }] : [];
     });
     return together(this.placements.edit(news), ...asks);

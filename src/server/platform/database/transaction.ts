@@ -29,6 +29,10 @@ export class Transaction {
     return this.runner.query(statement, values) as Promise<Row[]>;
   }
 
+  async execute(statement: string, values: unknown[]): Promise<void> {
+    await this.query(statement, values);
+  }
+
   insert<Row extends ObjectLiteral>(entity: EntitySchema<Row>, rows: readonly Row[]): Promise<void> {
     return this.#gather(entity, rows, false);
   }

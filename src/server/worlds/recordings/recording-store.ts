@@ -69,7 +69,7 @@ export class RecordingStore {
     await this.database.write(async (transaction) => {
       // By its end too, since a namesake may have taken its place.
       for (const { world, endedAtMs } of stale)
-        await transaction.query(
+        await transaction.execute(
           `WITH gone AS (DELETE FROM recordings WHERE world = $1 AND ended_at_ms = $2 RETURNING world)
            DELETE FROM recording_parts WHERE world IN (SELECT world FROM gone)`,
           [world, endedAtMs],
