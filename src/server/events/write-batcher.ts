@@ -53,13 +53,17 @@ export class WriteBatcher<Write> {
   async #drain(): Promise<void> {
     this.#isDraining = true;
     while (this.#queue.length > 0) {
-      await this.beforeBatch?.();
+      if (this.beforeBatch) {
+        await new Promise(setImmediate);
+        await this.beforeBatch();
+      }
       let batch: Queued<Write>[] | undefined;
       // A refusal waits for the commit too, since it may rest on a write before it.
       const endings: (() => void)[] = [];
       try {
         await this.controlLog.writeOwn(async () => {
-          await this.controlLog.lull(() => Math.min(this.#queue.length, BATCH_SIZE));
+          // Writes that give way to others must not make them wait for a lull.
+          if (!this.beforeBatch) await this.controlLog.lull(() => Math.min(this.#queue.length, BATCH_SIZE));
           return this.#check((batch = this.#takeBatch()), endings);
         });
         for (const end of endings) end();

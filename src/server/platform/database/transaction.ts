@@ -75,13 +75,21 @@ export class Transaction {
     const head = `INSERT INTO ${source.driver.escape(tableName)} (${quoted.join()}) VALUES `;
     const tail = replaces ? ` ON CONFLICT (${keys.join()}) DO UPDATE SET ${updates.join()}` : '';
 
+    const numberedPrefix = source.options.type === 'postgres' ? '$' : '?';
     const rowsPerStatement = Math.floor(MOST_PARAMETERS / columns.length);
     for (let start = 0; start < rows.length; start += rowsPerStatement) {
       const values: unknown[] = [];
-      const bind = (value: unknown): string => source.driver.createParameter('', values.push(value) - 1);
+      // Binding is most of the driver's cost, so a value that repeats down a column is bound once.
+      const lastBound = columns.map(() => 0);
+      const bind = (value: unknown, column: number): string => {
+        const last = lastBound[column] ?? 0;
+        if (last > 0 && values[last - 1] === value) return `${numberedPrefix}${last}`;
+        lastBound[column] = values.push(value);
+        return source.driver.createParameter('', values.length - 1);
+      };
       const tuples = rows
         .slice(start, start + rowsPerStatement)
-        .map((row) => `(${columns.map((column) => bind(row[column.propertyName])).join()})`);
+        .map((row) => `(${columns.map((column, index) => bind(row[column.propertyName], index)).join()})`);
       await this.runner.query(head + tuples.join() + tail, values);
     }
   }
