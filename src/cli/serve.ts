@@ -2,7 +2,7 @@ import { dirname, join, resolve } from 'node:path';
 import { Command } from 'commander';
 import type { LevelWithSilent } from 'pino';
 import type { Config } from '../server/platform/config.js';
-import { isPostgresUrl } from '../server/platform/database-url.js';
+import { isPostgresUrl, parsePostgresUrl } from '../server/platform/database-url.js';
 import { StartError } from '../server/platform/errors.js';
 import { SAMPLE_PROJECT } from '../server/platform/installation.js';
 import { LIMITS, type LimitName, type Limits } from '../server/platform/limits.js';
@@ -119,6 +119,7 @@ async function serve(options: ServeOptions): Promise<void> {
       await server.stop();
       if (cause === undefined) process.exit(0);
       server = await start(server.port);
+      if (server.madeKey) console.log(describeStart(config, server, !options.project));
     }
   } catch (error) {
     console.error(error instanceof StartError ? error.message : error);
@@ -141,9 +142,9 @@ function toConfig(options: ServeOptions, listenPort = options.port): Config {
     ...limits
   } = options;
   const isShared = isPostgresUrl(db);
-  if (isShared ? !URL.canParse(db.replace('@/', '@localhost/')) : /^\w+:\/\//.test(db))
+  if (isShared ? !parsePostgresUrl(db) : /^\w+:\/\//.test(db))
     throw new StartError(
-      '--db takes the path of a SQLite file, or a URL such as postgres://user:password@host/name.',
+      '--db takes the path of a SQLite file, or a URL such as postgres://user:password@host/name, with the password percent-encoded.',
     );
   // By port, since processes on one machine must not share it.
   const bundles = bundleFolder ?? (isShared ? join(dirname(DEFAULT_DB), `bundles-${port}`) : undefined);

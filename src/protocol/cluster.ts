@@ -7,7 +7,9 @@ const processSchema = z
     url: z.string().describe('Where the other processes reach it.'),
     status: z
       .enum(['Joining', 'Serving', 'Aside', 'Leaving', 'Lost'])
-      .describe("`Aside`: its content is not the cluster's. `Lost`: its lease has run out."),
+      .describe(
+        "`Joining`: it lacks content that the leader has. `Aside`: its content is not the cluster's. `Lost`: its lease has run out.",
+      ),
     worlds: z.int().describe('How many it owns.'),
     projectHash: z.string(),
     version: z.string(),

@@ -14,6 +14,7 @@ import { Access } from './platform/auth/access.js';
 import type { Config } from './platform/config.js';
 import { labelOf } from './platform/database-url.js';
 import type { Database } from './platform/database/database.js';
+import { UnreachableError } from './platform/database/postgres.js';
 import { SharedDatabase } from './platform/database/shared-database.js';
 import { ShortageError } from './platform/database/shortage.js';
 import { refuseListening, StartError } from './platform/errors.js';
@@ -43,27 +44,25 @@ export interface RunningServer {
   stop(): Promise<void>;
 }
 
+interface OpenedApp extends Pick<RunningServer, 'outdated'> {
+  readonly app: NestFastifyApplication;
+  readonly database: Database;
+}
+
 /** Throws a `StartError` for whatever the user can put right. */
 export async function startServer(config: Config, log: Log): Promise<RunningServer> {
   const library = await openProject(config, log);
-  const { opened: database, port: wantedPort } = await openWhenReachable(
-    () => openDatabase(config, log),
+  const { opened, port: wantedPort } = await openWhenReachable(
+    () => openApp(config, log, library),
     config,
     log,
   );
-  const shared = database instanceof SharedDatabase ? database : undefined;
-  const outdated = new Promise<string>((resolve) => shared?.journal.broke.listen(resolve));
-  const create = (): Promise<NestFastifyApplication> => createApp({ config, log, database, library });
-  const app = await (shared?.loadMemory(create) ?? create()).catch((error: unknown) => {
-    throw error instanceof ShortageError
-      ? new StartError(`Cannot start on ${labelOf(config.db)}. ${error.message}`)
-      : error;
-  });
+  const { app, database, outdated } = opened;
   await listen(app, config.host, wantedPort);
   const { port } = app.getHttpServer().address() as AddressInfo;
   app.get(Identity).listenOn(port);
   const access = app.get(Access);
-  const madeKey = await access.ensureKey();
+  const madeKey = await ensureKey(access, database);
   app.get(Lifetime).start();
   return {
     port,
@@ -73,6 +72,31 @@ export async function startServer(config: Config, log: Log): Promise<RunningServ
     outdated,
     stop: () => stop(app, database),
   };
+}
+
+async function openApp(config: Config, log: Log, library: ContentLibrary): Promise<OpenedApp> {
+  const database = await openDatabase(config, log);
+  const shared = database instanceof SharedDatabase ? database : undefined;
+  const outdated = new Promise<string>((resolve) => shared?.journal.broke.listen(resolve));
+  const create = (): Promise<NestFastifyApplication> => createApp({ config, log, database, library });
+  try {
+    return { app: await (shared?.loadMemory(create) ?? create()), database, outdated };
+  } catch (error) {
+    if (!(error instanceof ShortageError)) throw error;
+    await shared?.close();
+    throw new (shared ? UnreachableError : StartError)(
+      `Cannot start on ${labelOf(config.db)}. ${error.message}`,
+    );
+  }
+}
+
+async function ensureKey(access: Access, database: Database): Promise<string | undefined> {
+  try {
+    return await access.ensureKey();
+  } catch (error) {
+    if (!database.isShared || !(error instanceof ShortageError)) throw error;
+    return database.shortage.over.then(() => ensureKey(access, database));
+  }
 }
 
 async function stop(app: NestFastifyApplication, database: Database): Promise<void> {

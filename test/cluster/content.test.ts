@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { addBundle, bundleOf, BundleHost } from '../support/bundles.js';
 import { leaderAmong, processOf, startCluster, via, worldOn } from '../support/cluster.js';
 import { expectArrival, expectProblem } from '../support/expectations.js';
 import { expectToBecome, send } from '../support/fleet.js';
@@ -79,9 +80,48 @@ it('a leader that cannot read what the last one had loaded shows the failure', a
   follower.write(plugin('Late', { data: 'tags: 7' }));
   expectArrival(await leader.post('/v1/features/Late/activate'), 'Active');
   await until(() => follower.program.stderr.includes('cannot do what the leader has done'));
+  await until(async () => (await processOf(follower)).status === 'Joining');
+  for (const id of ['a', 'b']) await createWorld(follower, id);
+  expect((await processOf(follower)).worlds).toBe(0);
 
   await leader.kill();
   await leaderAmong([follower]);
   await follower.reaches('Late', 'ErrorRegistering');
   expect(await follower.feature('Hat')).toMatchObject({ state: 'Active' });
+});
+
+it('a download that is under way does not keep a process from the lead', async () => {
+  const [leader, follower] = (await startCluster(2, { files })).servers;
+  const [host, zip] = [await BundleHost.trustedBy(leader), bundleOf('Spring')];
+  const held = [];
+  await addBundle(
+    leader,
+    host.offer('Spring', zip, (response) =>
+      host.requests.length === 1 ? response.end(zip) : held.push(response),
+    ),
+  );
+  expectArrival(await leader.post('/v1/features/Spring/activate'), 'Active');
+  await until(() => held.length === 1);
+
+  await leader.kill();
+  await leaderAmong([follower]);
+  await follower.reaches('Spring', 'Downloading');
+  held[0].end(zip);
+  await follower.reaches('Spring', 'Active');
+  expect(host.requests).toHaveLength(2);
+});
+
+it('a process that hears late of a bundle that was released and removed keeps none of it', async () => {
+  const [leader, follower] = (await startCluster(2, { files, args: ['--lease-seconds', '60'] })).servers;
+  await addBundle(leader, (await BundleHost.trustedBy(leader)).offer('Spring'));
+  const hasTag = async () => (await follower.get('/v1/tags')).text.includes('Spring');
+  await leader.post('/v1/features/Spring/activate');
+  await until(hasTag);
+
+  follower.program.freeze();
+  await send(leader, 'POST', '/v1/features/Spring/release');
+  await send(leader, 'DELETE', '/v1/features/Spring');
+  follower.program.thaw();
+
+  expect(await hasTag()).toBe(false);
 });

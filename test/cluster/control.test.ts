@@ -7,10 +7,10 @@ import { sharedCluster } from '../support/cluster.js';
 import { storedText } from '../support/database.js';
 import { expectArrival, expectNoGap, expectProblem, statesOf } from '../support/expectations.js';
 import { confirm, desiredOf, expectToBecome, inSeconds, report, send, trailOf } from '../support/fleet.js';
-import { plugins, Probe, probeCode } from '../support/probe.js';
+import { plugin, plugins, Probe, probeCode } from '../support/probe.js';
 import { until } from '../support/server.js';
 
-const NAMES = ['Door', 'Flaky', 'Paused', 'Killed', 'Denied', 'Rolled', 'Timed', 'Busy', 'Once'];
+const NAMES = ['Door', 'Flaky', 'Paused', 'Killed', 'Denied', 'Rolled', 'Timed', 'Busy', 'Once', 'Reborn'];
 const cluster = sharedCluster(3, {
   key: 'the-admin-key',
   files: { ...probeCode(), ...plugins(Object.fromEntries(NAMES.map((name) => [name, { probes: 1 }]))) },
@@ -106,8 +106,18 @@ describe('a write to one process', () => {
       state: 'Deactivating',
       pausers: [{ tag: 'long' }],
     });
-    await send(servers[2], 'DELETE', '/v1/features/Paused/pausers/long');
-    expect(await servers[1].reaches('Paused', 'Loaded')).toMatchObject({ pausers: [] });
+    const deactivating = servers[1].post('/v1/features/Paused/deactivate');
+    await send(servers[2], 'PUT', '/v1/features/Paused/pausers/long', { timeoutSeconds: 0.5 });
+    expect((await deactivating).body).toMatchObject({ state: 'Loaded', pausers: [] });
+  });
+
+  it('has every process read a descriptor afresh when the leader does', async () => {
+    await send(servers[1], 'POST', '/v1/features/Reborn/terminate');
+    for (const server of servers) server.write(plugin('Reborn', { descriptor: { VersionName: '2.0' } }));
+    await send(servers[0], 'POST', '/v1/features/Reborn/load');
+    expect(await onEach((server) => server.feature('Reborn'))).toMatchObject(
+      servers.map(() => ({ version: '2.0' })),
+    );
   });
 
   it('kills or denies a feature for the agents of every process', async () => {

@@ -64,7 +64,8 @@ it('an owner that is cut off from the database stops its worlds before another t
   const refused = world.spawn('refused');
   await until(async () => (await cluster.servers[0].read('/v1/cluster')).processes.length === 1);
   await via(cluster.servers[0], world).running();
-  expect(hasStopped).toBe(true);
+  // Its clients are sent away, to find a process that hears of kill switches.
+  expect([hasStopped, socket.closeReason]).toEqual([true, 'transport close']);
   expectProblem(await refused, 'storage_unavailable');
   expect(await isReady(cutOff)).toBe(false);
 

@@ -113,7 +113,7 @@ it('stores nothing under a fence or a term that has been raised, even unannounce
   await query(cluster.db, 'UPDATE control SET term = term + 1');
   release();
   await expectToBecome(server, '/v1/cluster', { term: 3 });
-  await server.reaches('Door', 'Loaded');
+  expectArrival(await server.post('/v1/features/Door/load'), 'Loaded');
   // Its first run ended under the old term, so only the second counts.
   expect(new Probe(server).hooks('Door').filter((hook) => hook.endsWith('onLoading'))).toHaveLength(2);
   expect(statesOf(await server.events(), 'Door').filter((state) => state === 'Loaded')).toHaveLength(1);

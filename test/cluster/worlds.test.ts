@@ -50,12 +50,11 @@ describe('new worlds', () => {
   it.each([true, false])(
     'are made and deleted once for one key, wherever it is sent (durable: %s)',
     async (durable) => {
-      const made = [];
-      for (const server of servers)
-        made.push(
-          (await server.post('/v1/worlds', { durable }, { 'idempotency-key': `make ${durable}` })).body,
-        );
-      expect(made).toEqual([made[0], made[0], made[0]]);
+      const make = async (server) =>
+        (await server.post('/v1/worlds', { durable }, { 'idempotency-key': `make ${durable}` })).body;
+      const made = await Promise.all([make(servers[0]), make(servers[0])]);
+      made.push(await make(servers[1]), await make(servers[2]));
+      expect(made).toEqual(made.map(() => made[0]));
       for (const server of servers)
         expect(
           (await server.delete(`/v1/worlds/${made[0].id}`, { 'idempotency-key': `end ${durable}` })).status,

@@ -100,6 +100,10 @@ export class FeatureMachines {
     }
   }
 
+  isWorkingOn(name: string): boolean {
+    return this.#nodes.get(name)?.machine.isWorking ?? false;
+  }
+
   finishWork(name: string, error?: Failure): void {
     const node = this.#node(name);
     this.#record(node, node.machine.finishWork(error));

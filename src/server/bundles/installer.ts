@@ -30,6 +30,7 @@ interface Transfer {
 @Injectable()
 export class Installer implements BundleWork, OnModuleDestroy {
   readonly #transfers = new Map<string, Transfer>();
+  readonly #outcomes = new Map<string, Promise<Failure | undefined>>();
 
   constructor(
     private readonly config: Config,
@@ -55,7 +56,15 @@ export class Installer implements BundleWork, OnModuleDestroy {
     await Promise.allSettled(transfers.map(({ ended }) => ended));
   }
 
-  async download(feature: string): Promise<Failure | undefined> {
+  /** A process that takes the lead may be half way through its own download. */
+  download(feature: string): Promise<Failure | undefined> {
+    const outcome =
+      this.#outcomes.get(feature) ?? this.#download(feature).finally(() => this.#outcomes.delete(feature));
+    this.#outcomes.set(feature, outcome);
+    return outcome;
+  }
+
+  async #download(feature: string): Promise<Failure | undefined> {
     const { bundle, folder } = this.catalog.require(feature);
     if (bundle?.isDownloaded && existsSync(folder)) return undefined;
 

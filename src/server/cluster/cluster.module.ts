@@ -9,6 +9,7 @@ import { WorldsModule } from '../worlds/worlds.module.js';
 import { ClusterView, SoloView } from './cluster-view.js';
 import { ClusterController } from './cluster.controller.js';
 import { ContentFollower } from './features/content-follower.js';
+import { ContentGaps } from './features/content-gaps.js';
 import { MachineMirror } from './features/machine-mirror.js';
 import { ProjectAgreement } from './features/project-agreement.js';
 import { Barrier } from './forwarding/barrier.js';
@@ -40,6 +41,7 @@ const ON_POSTGRES = [
   JournalFeed,
   MachineMirror,
   ProjectAgreement,
+  ContentGaps,
   ContentFollower,
   Sightings,
   Placements,

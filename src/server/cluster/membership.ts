@@ -9,6 +9,7 @@ import { Database } from '../platform/database/database.js';
 import { Leadership } from '../platform/leadership.js';
 import { Lifetime } from '../platform/lifetime.js';
 import { Log } from '../platform/log.js';
+import { Peers } from '../platform/peers.js';
 import { ContentFollower } from './features/content-follower.js';
 import { MachineMirror } from './features/machine-mirror.js';
 import { ProjectAgreement } from './features/project-agreement.js';
@@ -20,12 +21,13 @@ import { Roster, type Member } from './membership/roster.js';
 import { Sweeper } from './sweeper.js';
 import { Placements } from './worlds/placements.js';
 
-const DEFERRALS_WHEN_UNFIT = 5;
+const DEFERRALS_WHEN_UNFIT = 2;
 
 /** This process's part in the cluster: it joins, keeps its status true, stands for the lead, and leaves. */
 @Injectable()
 export class Membership {
   #hasJoined = false;
+  #hasServed = false;
   #isLeaving = false;
 
   constructor(
@@ -33,6 +35,7 @@ export class Membership {
     private readonly log: Log,
     private readonly database: Database,
     private readonly leadership: Leadership,
+    private readonly peers: Peers,
     private readonly controlLog: ControlLog,
     private readonly runner: FeatureRunner,
     private readonly identity: Identity,
@@ -55,6 +58,8 @@ export class Membership {
     anyOf(lease.beaten, roster.changed, leadership.gained, agreement.changed).listen(() => alarm.poke());
     runner.progressed.listen(() => roster.self?.status === 'Joining' && alarm.poke());
     facts.watch('risen', () => alarm.poke());
+    // Once its worlds' subscribers have been told why their streams end.
+    lease.turned.listen(() => lease.isValid || setImmediate(() => peers.lostTouch.emit()));
     lifetime.started.listen(() => lease.start());
     lifetime.requireForReadiness(() => this.#lack());
   }
@@ -78,7 +83,7 @@ export class Membership {
   #lack(): string | undefined {
     const { self } = this.roster;
     if (this.database.shortage.refusal || !this.lease.isValid || !self) return 'its place in the cluster';
-    if (self.status === 'Joining') return 'the content that the leader has';
+    if (self.status === 'Joining' && !this.#hasServed) return 'the content that the leader has';
     return self.status === 'Aside'
       ? `the cluster's content: ${this.agreement.describeDifference()}`
       : undefined;
@@ -89,8 +94,10 @@ export class Membership {
     if (!this.roster.self || this.#isOnlyAside()) await this.controlLog.writeOwn(() => this.#join());
     await this.#updateStatus();
     const mayLead = this.roster.self?.status === 'Serving' && this.lease.isValid;
-    if (mayLead && !this.runner.isWorking && !this.content.isBusy && !this.#isLeaving)
-      await this.election.stand(this.content.hasFailures ? DEFERRALS_WHEN_UNFIT : 0);
+    if (mayLead && !this.runner.isWorking && !this.content.round && !this.#isLeaving)
+      await this.election.stand(
+        this.content.hasFailures || this.content.isDownloading ? DEFERRALS_WHEN_UNFIT : 0,
+      );
     if (this.leadership.isLeading) await this.sweeper.sweep();
   }
 
@@ -139,8 +146,15 @@ export class Membership {
     if (this.#isLeaving) return status === 'Aside' ? status : 'Leaving';
     if (status && this.agreement.isPending) return status;
     if (!this.agreement.isMet) return 'Aside';
-    const isReady = !this.facts.get('risen') || (this.#hasJoined && !this.content.isBusy);
-    return status === 'Serving' || isReady ? 'Serving' : 'Joining';
+    // Without all the content it is still better than nobody.
+    if (
+      !this.facts.get('risen') ||
+      this.leadership.holdsTerm ||
+      this.roster.takers().every((id) => id === this.lease.id)
+    )
+      return 'Serving';
+    const isReading = !this.#hasJoined || this.content.round || this.content.isDownloading;
+    return this.content.hasFailures || (status !== 'Serving' && isReading) ? 'Joining' : 'Serving';
   }
 
   async #updateStatus(): Promise<void> {
@@ -160,10 +174,10 @@ export class Membership {
     const standAside = (): void => {
       this.log.pino.error(`This process stands aside: ${this.agreement.describeDifference()}`);
       this.leadership.resign();
+      this.peers.lostTouch.emit();
     };
-    return together(
-      this.roster.edit([[id, { id, url, status, projectHash, version, startedAt }]]),
-      status === 'Aside' ? { apply: standAside } : {},
-    );
+    return together(this.roster.edit([[id, { id, url, status, projectHash, version, startedAt }]]), {
+      apply: () => (status === 'Aside' ? standAside() : (this.#hasServed ||= status === 'Serving')),
+    });
   }
 }

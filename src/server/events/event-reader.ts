@@ -4,6 +4,7 @@ import type { EventBatch, streamRoutes } from '../../protocol/streams.js';
 import { anyOf } from '../../engine/kernel/emitter.js';
 import type { Call } from '../platform/http/call.js';
 import { Lifetime } from '../platform/lifetime.js';
+import { Peers } from '../platform/peers.js';
 import { createFilter } from './event-filter.js';
 import { EventStreams } from './event-streams.js';
 import { sendServerSentEvents, type Reading } from './server-sent-events.js';
@@ -16,6 +17,7 @@ export class EventReader {
   constructor(
     private readonly streams: EventStreams,
     private readonly lifetime: Lifetime,
+    private readonly peers: Peers,
   ) {}
 
   async poll(call: Call<ReadEvents>): Promise<EventBatch> {
@@ -38,7 +40,7 @@ export class EventReader {
     const lastEventId = headers['last-event-id'];
     const reading = this.#open(call, lastEventId ? String(lastEventId) : query.after);
     caller.player?.allowance.chargeFor(reading.history.bytesAfter(reading.position));
-    sendServerSentEvents(reply, reading, [caller.revoked, this.lifetime.stopping]);
+    sendServerSentEvents(reply, reading, [caller.revoked, this.lifetime.stopping, this.peers.lostTouch]);
   }
 
   #open({ query, caller, reply }: Call<ReadEvents>, after: string | undefined): Reading {

@@ -118,7 +118,8 @@ export class FeatureRunner {
       this.update((machines) => {
         for (const each of finished) {
           this.#working.delete(each.feature);
-          if (!this.leadership.isLeading) continue;
+          // Another process may have removed a bundle whose first step was not stored yet.
+          if (!this.leadership.isLeading || !machines.isWorkingOn(each.feature)) continue;
           machines.finishWork(each.feature, each.failure);
           this.moved.emit(each);
         }

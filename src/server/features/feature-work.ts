@@ -59,6 +59,10 @@ export class FeatureWork {
     this.#bundleWork = work;
   }
 
+  get featuresInUse(): string[] {
+    return [...this.#registered.keys()];
+  }
+
   /** How much of a feature's content this process has in use. */
   contentOf(feature: string): 'Installed' | 'Registered' | 'Loaded' {
     if (this.#loaded.has(feature)) return 'Loaded';

@@ -50,6 +50,7 @@ export class Hooks implements OnApplicationBootstrap {
 
   /** Tells the control stream, then each observer in the process. */
   announce(event: Exclude<ObserverEvent, 'pause-changed'>, feature: string, details?: object): Promise<void> {
+    if (!this.leadership.isLeading) return Promise.resolve();
     this.controlLog.emit({
       type: `observer.${event}`,
       data: { feature, url: this.catalog.require(feature).url, ...details },

@@ -49,6 +49,7 @@ export class Rescanner {
     const backlog = this.controlLog.backlogRefusal;
     if (backlog) throw new RefusalError(backlog);
 
+    const term = this.leadership.storedTerm;
     const { summary, adopted } = await this.rescan([]);
     let isAtRest = (): boolean => false;
     void adopted.then((moving) => {
@@ -57,7 +58,10 @@ export class Rescanner {
     });
     const hasArrived =
       (await this.lifetime.waitFor(() => isAtRest(), this.runner.progressed, waitSeconds)) ?? false;
-    const { answer } = await this.controlLog.write(idempotency, () => ({ answer: summary }));
+    const { answer } = await this.controlLog.write(idempotency, () => {
+      this.#requireLead(term);
+      return { answer: summary };
+    });
     await this.controlLog.flush();
     return { value: answer, hasArrived };
   }
@@ -78,8 +82,7 @@ export class Rescanner {
   }
 
   async #scan(changed: ReadonlySet<string>): Promise<Scan> {
-    if (!this.leadership.isLeading)
-      throw refusal('not_ready', 'A rescan is for the leader, which this process is not. Try again shortly.');
+    this.#requireLead();
     const scanned = await this.library.rescan();
     if (!scanned.ok)
       throw refusal('invalid_project', `Nothing was changed. ${failureOf(scanned.error).message}`);
@@ -126,12 +129,24 @@ export class Rescanner {
     // Every step on the way down has a time limit, so this ends.
     if (!(await this.lifetime.waitFor(areDown, this.runner.progressed, Infinity)))
       return [...suspensions.keys()];
+    if (!this.leadership.isLeading) {
+      this.steering.suspend(new Map());
+      return [];
+    }
     this.controlLog.emit({ type: 'project.rescanned', data: summary });
     this.catalog.adoptScan();
     this.adopted.emit();
     this.steering.suspend(new Map());
     this.log.pino.info(summary, 'the project was rescanned');
     return this.#moving().filter((name) => !unrelated.has(name));
+  }
+
+  #requireLead(term = this.leadership.storedTerm): void {
+    if (!this.leadership.isLeading || term !== this.leadership.storedTerm)
+      throw refusal(
+        'storage_unavailable',
+        'The lead has moved, and a rescan is for the leader. Try again shortly.',
+      );
   }
 
   #moving(): string[] {

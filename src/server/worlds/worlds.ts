@@ -91,7 +91,8 @@ export class Worlds implements Directory, OnModuleInit, OnApplicationBootstrap {
 
   /** Whether it exists, and is on another process or on its way between two. */
   isElsewhere(id: string): boolean {
-    return !this.has(id) && this.registry?.livesOn(id) === true;
+    // One that is being made here has no fence until its id proves to be free.
+    return this.#entries.get(id)?.fence === undefined && this.registry?.livesOn(id) === true;
   }
 
   /** Loads a stored world that has been given to this process. */

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { higherOf, isAbove, type DestinationState } from '../../../engine/features/states.js';
+import type { DestinationState } from '../../../engine/features/states.js';
 import type { WorkingState } from '../../../engine/features/transitions.js';
 import { anyOf } from '../../../engine/kernel/emitter.js';
 import type { Failure } from '../../../engine/kernel/result.js';
@@ -13,19 +13,13 @@ import { Lifetime } from '../../platform/lifetime.js';
 import { Log } from '../../platform/log.js';
 import { Facts } from '../membership/facts.js';
 import { Lease } from '../membership/lease.js';
+import { ContentGaps, STEPS } from './content-gaps.js';
 import { MachineMirror } from './machine-mirror.js';
 import { ProjectAgreement } from './project-agreement.js';
 
 const RETRY_MS = 5000;
 /** No request waits for longer than this for one round of reading, however slow a feature's code is. */
 const PATIENCE_MS = 2000;
-
-const STEPS = [
-  { state: 'Registered', up: 'Registering', down: 'Unregistering' },
-  { state: 'Loaded', up: 'Loading', down: 'Unloading' },
-] as const;
-
-type Step = (typeof STEPS)[number];
 
 /** Downloads, registers and loads here what the leader's machines have. No hook runs for it. */
 @Injectable()
@@ -45,6 +39,7 @@ export class ContentFollower {
     private readonly work: FeatureWork,
     private readonly runner: FeatureRunner,
     private readonly mirror: MachineMirror,
+    private readonly gaps: ContentGaps,
     private readonly agreement: ProjectAgreement,
     steering: FeatureSteering,
     lease: Lease,
@@ -52,18 +47,18 @@ export class ContentFollower {
   ) {
     runner.footing = {
       hasRisen: () => mirror.hasStarted && facts.get('risen') !== undefined && !this.#round,
-      lacksContent: (feature) => this.#lacks(feature),
+      lacksContent: (feature) => this.gaps.lacks(feature),
     };
     facts.watch('risen', () => runner.progressed.emit());
     steering.addFollower(
-      (features) => () => this.hasFailures || features.every((feature) => !this.#lacks(feature)),
+      (features) => () => this.hasFailures || features.every((feature) => !this.gaps.lacks(feature)),
     );
     anyOf(mirror.placed, agreement.changed, lease.beaten).listen(() => this.#poke());
     leadership.prepareWith(() => this.#prepareToLead());
   }
 
-  get isBusy(): boolean {
-    return this.#round !== undefined || this.#downloads.size > 0;
+  get isDownloading(): boolean {
+    return this.#downloads.size > 0;
   }
 
   get hasFailures(): boolean {
@@ -75,19 +70,17 @@ export class ContentFollower {
     return this.#round;
   }
 
-  async whenIdle(): Promise<void> {
-    await this.lifetime.waitFor(() => !this.isBusy, this.runner.progressed, Infinity);
-  }
-
-  /** A machine must not stay above what the leader has, so one whose content failed here climbs again, in the open. */
+  /** A machine must not stay above what the leader has, so one whose content is not here climbs again, in the open. */
   async #prepareToLead(): Promise<void> {
-    await this.whenIdle();
-    const failed = [...this.#failures.keys()].filter((feature) => this.catalog.find(feature));
-    if (failed.length > 0)
+    const rest = (): Promise<unknown> =>
+      this.lifetime.waitFor(() => !this.#round, this.runner.progressed, Infinity);
+    await rest();
+    const lacking = this.catalog.graph.order.filter((feature) => this.gaps.lacks(feature));
+    if (lacking.length > 0)
       await this.controlLog.writeAsLeader(() =>
-        this.mirror.rewind(this.catalog.graph.withDependants(failed)),
+        this.mirror.rewind(this.catalog.graph.withDependants(lacking)),
       );
-    await this.whenIdle();
+    await rest();
     this.#failures.clear();
   }
 
@@ -121,38 +114,56 @@ export class ContentFollower {
 
   #hasWork(): boolean {
     for (const feature of this.#failures.keys())
-      if (!this.catalog.find(feature) || !this.#lacks(feature)) this.#failures.delete(feature);
+      if (!this.catalog.find(feature) || !this.gaps.lacks(feature)) this.#failures.delete(feature);
     const isOutOfStep = (feature: string): boolean =>
-      this.#isUninstalled(feature) ||
-      STEPS.some((step) => this.#mustUndo(feature, step)) ||
+      this.gaps.isUninstalled(feature) ||
+      (this.gaps.needsCheck(feature) && this.#mayTry(feature)) ||
+      STEPS.some((step) => this.gaps.mustUndo(feature, step)) ||
       this.#mayRise(feature);
-    return this.agreement.needsRescan || this.catalog.graph.order.some(isOutOfStep);
+    return this.agreement.needsRescan || this.#features.some(isOutOfStep);
+  }
+
+  /** Dependencies first. A bundle's fall and its removal may have been heard of together. */
+  get #features(): string[] {
+    return [
+      ...this.catalog.graph.order,
+      ...this.work.featuresInUse.filter((feature) => !this.catalog.find(feature)),
+    ];
   }
 
   async #catchUp(): Promise<void> {
     while (this.#isDue && !this.lifetime.isStopping) {
       this.#isDue = false;
-      for (const feature of this.catalog.graph.order.toReversed()) await this.#fall(feature);
+      for (const feature of this.#features.toReversed()) await this.#fall(feature);
       if (this.agreement.needsRescan) await this.agreement.rescan();
+      // Together, so that they share one scan.
+      const unchecked = this.catalog.graph.order.filter(
+        (feature) => this.gaps.needsCheck(feature) && this.#mayTry(feature),
+      );
+      await Promise.all(unchecked.map((feature) => this.#read('CheckingStatus', 'StatusKnown', feature)));
       for (const feature of this.catalog.graph.order) if (this.#mayRise(feature)) await this.#rise(feature);
     }
   }
 
   async #fall(feature: string): Promise<void> {
     for (const step of STEPS.toReversed())
-      if (this.#mustUndo(feature, step)) await this.#perform(step.down, feature);
-    if (this.#isUninstalled(feature)) await this.#perform('Uninstalling', feature);
+      if (this.gaps.mustUndo(feature, step)) await this.#perform(step.down, feature);
+    if (this.gaps.isUninstalled(feature)) await this.#perform('Uninstalling', feature);
   }
 
   async #rise(feature: string): Promise<void> {
-    if (this.catalog.find(feature)?.failure && !(await this.#perform('CheckingStatus', feature))) return;
-    if (this.#needsDownload(feature)) return this.#download(feature);
+    if (this.gaps.needsDownload(feature)) return this.#download(feature);
     for (const step of STEPS) {
-      if (!this.#isWanted(feature, step) || this.#has(feature, step)) continue;
-      const reading = this.mirror.of(feature)?.readings[step.state];
-      if (!(await this.#perform(step.up, feature))) return;
-      this.mirror.ownReadingsOf(feature)[step.state] = reading;
+      if (!this.gaps.isWanted(feature, step) || this.gaps.has(feature, step)) continue;
+      if (!(await this.#read(step.up, step.state, feature))) return;
     }
+  }
+
+  async #read(work: WorkingState, state: DestinationState, feature: string): Promise<boolean> {
+    const reading = this.mirror.of(feature)?.readings[state];
+    const isRead = await this.#perform(work, feature);
+    if (isRead) this.mirror.ownReadingsOf(feature)[state] = reading;
+    return isRead;
   }
 
   /** Beside the other work, as it may take long. */
@@ -169,6 +180,7 @@ export class ContentFollower {
     const error = await this.work
       .perform(state, feature)
       .catch((bug: unknown): Failure => ({ code: 'internal_error', message: this.log.explain(bug).detail }));
+    if (this.leadership.isLeading) return !error;
     if (error && !this.#failures.has(feature))
       this.log.pino.error(
         { feature, state, error },
@@ -178,54 +190,14 @@ export class ContentFollower {
     return !error;
   }
 
+  #mayTry(feature: string): boolean {
+    return !this.#downloads.has(feature) && (this.#failures.get(feature) ?? 0) <= performance.now();
+  }
+
   #mayRise(feature: string): boolean {
-    if (!this.#lacks(feature) || this.#downloads.has(feature)) return false;
-    if ((this.#failures.get(feature) ?? 0) > performance.now()) return false;
+    if (!this.gaps.lacks(feature) || this.gaps.needsCheck(feature) || !this.#mayTry(feature)) return false;
     return this.catalog.graph
       .dependenciesOf(feature)
-      .every(({ name, optional }) => optional || !this.#lacks(name));
-  }
-
-  #lacks(feature: string): boolean {
-    if (this.leadership.isLeading || !this.catalog.find(feature)) return false;
-    const isMissing = (step: Step): boolean =>
-      this.#isWanted(feature, step) && !(this.#has(feature, step) && this.#isFresh(feature, step));
-    return this.#needsDownload(feature) || STEPS.some(isMissing);
-  }
-
-  #mustUndo(feature: string, step: Step): boolean {
-    return this.#has(feature, step) && !(this.#isWanted(feature, step) && this.#isFresh(feature, step));
-  }
-
-  #has(feature: string, { state }: Step): boolean {
-    return !isAbove(state, this.work.contentOf(feature));
-  }
-
-  #isWanted(feature: string, { state }: Step): boolean {
-    return !isAbove(state, this.#levelOf(feature));
-  }
-
-  #isFresh(feature: string, { state }: Step): boolean {
-    const [own, due] = [this.mirror.ownReadingsOf(feature), this.mirror.of(feature)?.readings];
-    return own.Registered === due?.Registered && own[state] === due?.[state];
-  }
-
-  #needsDownload(feature: string): boolean {
-    return (
-      this.catalog.find(feature)?.bundle?.isDownloaded === false &&
-      isAbove(this.#levelOf(feature), 'StatusKnown')
-    );
-  }
-
-  #isUninstalled(feature: string): boolean {
-    return (
-      Boolean(this.catalog.find(feature)?.bundle?.isDownloaded) && this.#levelOf(feature) === 'Uninstalled'
-    );
-  }
-
-  /** What a machine is giving up stays until it has, in case this process must finish the step. */
-  #levelOf(feature: string): DestinationState {
-    const { secured = 'UnknownStatus', journey } = this.mirror.of(feature)?.position ?? {};
-    return higherOf(secured, journey?.start ?? secured);
+      .every(({ name, optional }) => optional || !this.gaps.lacks(name));
   }
 }

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { Injectable, type OnApplicationBootstrap, type OnModuleInit } from '@nestjs/common';
 import { FIRST_POSITION, type Position } from '../../../engine/features/machine.js';
+import type { DestinationState, FeatureState } from '../../../engine/features/states.js';
 import { Emitter } from '../../../engine/kernel/emitter.js';
 import { foldName } from '../../../engine/kernel/names.js';
 import type { Pauser } from '../../../protocol/features.js';
@@ -17,10 +18,14 @@ import { Outbox } from '../outbox.js';
 export const positionEntity = documentEntity('feature_positions');
 
 /** Each reading of a feature's files has a name, so that a process which missed a fall and a rise reads again too. */
-export interface Readings {
-  Registered?: string | undefined;
-  Loaded?: string | undefined;
-}
+export type Readings = Partial<Record<DestinationState, string | undefined>>;
+
+/** The steps that read files, and the states that they lead to. */
+const READ_FOR: Partial<Record<FeatureState, DestinationState>> = {
+  CheckingStatus: 'StatusKnown',
+  Registering: 'Registered',
+  Loading: 'Loaded',
+};
 
 export interface StoredPosition {
   readonly position: Position;
@@ -60,7 +65,7 @@ export class MachineMirror implements OnModuleInit, OnApplicationBootstrap {
 
   onApplicationBootstrap(): void {
     this.runner.moved.listen(({ feature, to }) => {
-      const reading = to === 'Registering' ? 'Registered' : to === 'Loading' && 'Loaded';
+      const reading = to && READ_FOR[to];
       if (reading) this.ownReadingsOf(feature)[reading] = randomBytes(6).toString('base64url');
       this.#outbox.add(feature);
     });
@@ -75,12 +80,18 @@ export class MachineMirror implements OnModuleInit, OnApplicationBootstrap {
     this.catalog.changed.listen(() => this.#place(this.catalog.graph.order));
     this.leadership.lost.listen(() => {
       this.#outbox.clear();
-      this.start();
+      this.#place(this.catalog.graph.order);
+    });
+    // The last leader may have stored a pauser's end, and not the list without it.
+    this.leadership.gained.listen(() => {
+      for (const feature of this.catalog.graph.order)
+        if (this.of(feature)?.pausers.length) this.#outbox.add(feature);
     });
   }
 
   /** Not before this process has joined, since what is stored may be left from a cluster that has ended. */
   start(): void {
+    if (this.#hasStarted) return;
     this.#hasStarted = true;
     for (const feature of this.catalog.graph.order)
       for (const { tag, timeoutSeconds } of this.of(feature)?.pausers ?? [])
@@ -125,12 +136,14 @@ export class MachineMirror implements OnModuleInit, OnApplicationBootstrap {
   #follow(ids: readonly string[]): void {
     if (!this.#hasStarted || this.leadership.isLeading) return;
     const features = ids.flatMap((id) => this.catalog.find(id)?.name ?? []);
-    // The machines first, or a pauser's end would free worlds of a feature before its hooks have run.
-    this.#place(features);
-    for (const feature of features) {
-      const pausers = this.of(feature)?.pausers;
-      if (pausers) this.pausers.of(feature).replace(pausers);
-    }
+    this.runner.inOneGo(() => {
+      // The machines first, or a pauser's end would free worlds of a feature before its hooks have run.
+      this.#place(features);
+      for (const feature of features) {
+        const pausers = this.of(feature)?.pausers;
+        if (pausers) this.pausers.of(feature).replace(pausers);
+      }
+    });
   }
 
   #place(features: readonly string[]): void {

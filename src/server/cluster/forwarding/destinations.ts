@@ -15,6 +15,8 @@ export function worldOfStream(stream: unknown): string | undefined {
 export class Destinations {
   /** By process: new worlds that were sent there, and may not be placed yet. */
   readonly #expected = new Map<string, number>();
+  /** Where each of those with an idempotency key went, so that its twin follows. */
+  readonly #sentTo = new Map<string, string>();
 
   constructor(
     private readonly lease: Lease,
@@ -34,8 +36,9 @@ export class Destinations {
 
   /** The least loaded, unless the request is a repeat. `onAnswer` is given what to call once it is answered. */
   ofNewWorld(madeBy: string | undefined, onAnswer: (answered: () => void) => void): string | undefined {
-    const made = madeBy === undefined ? undefined : this.placements.madeBy(madeBy);
-    if (made) return this.#other(made.owner);
+    const made =
+      madeBy === undefined ? undefined : (this.placements.madeBy(madeBy)?.owner ?? this.#sentTo.get(madeBy));
+    if (made !== undefined) return this.#other(made);
     const nearestFirst = this.roster
       .takers()
       .sort((a, b) => Number(b === this.lease.id) - Number(a === this.lease.id));
@@ -44,7 +47,11 @@ export class Destinations {
     );
     if (taker === undefined) return undefined;
     this.#expect(taker, 1);
-    onAnswer(() => this.#expect(taker, -1));
+    if (madeBy !== undefined) this.#sentTo.set(madeBy, taker);
+    onAnswer(() => {
+      this.#expect(taker, -1);
+      this.#sentTo.delete(madeBy ?? '');
+    });
     return this.#other(taker);
   }
 

@@ -55,6 +55,8 @@ export class RequestRouter {
     const { url = '' } = request.routeOptions;
     if (TELLS_THE_FLEET.test(url)) this.destinations.requireContent();
     if (!url.startsWith('/v1/') || hasTicket(request.headers)) return false;
+    // It left while it was at the barrier, so no `close` is to come.
+    if (reply.raw.destroyed) return Boolean(reply.hijack());
     const caller = this.access.authenticate(request.headers);
     const process = this.#destinationOf(request, reply, caller);
     if (process === undefined) return false;
@@ -75,9 +77,10 @@ export class RequestRouter {
       (params as { world?: string }).world ??
       worldOfStream((query as { stream?: unknown }).stream);
     if (world !== undefined) return this.destinations.ofWorld(world);
-    if (method !== 'POST') return undefined;
-    if (url === projectRoutes.rescanProject.path) return this.destinations.ofLeader();
-    if (url !== worldRoutes.createWorld.path) return undefined;
+    // Both must hold the machines still.
+    const isRemoval = method === 'DELETE' && url === '/v1/features/:name';
+    if (isRemoval || url === projectRoutes.rescanProject.path) return this.destinations.ofLeader();
+    if (method !== 'POST' || url !== worldRoutes.createWorld.path) return undefined;
     const key = headers['idempotency-key'];
     const madeBy = key === undefined ? undefined : keyOf({ credential: caller.id, key: String(key) });
     return this.destinations.ofNewWorld(madeBy, (ended) => reply.raw.once('close', ended));

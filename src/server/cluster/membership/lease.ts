@@ -27,6 +27,7 @@ export class Lease {
   #session: Session | undefined;
   #holdsOwnLock = false;
   #reconnectedAtMs = -Infinity;
+  #couldWriteAtMs = performance.now();
   #verdicts = new Map<string, Verdict>();
   #nextBeat: NodeJS.Timeout | undefined;
   #lapse: NodeJS.Timeout | undefined;
@@ -108,7 +109,7 @@ export class Lease {
     session.ended.listen(() => this.disconnected.emit());
     await session.open();
     await session.query(statements.CONFIGURE, [String(this.leaseMs)]);
-    if (!isFirst) this.#reconnectedAtMs = performance.now();
+    if (!isFirst) this.#reconnectedAtMs = this.#couldWriteAtMs = performance.now();
     return session;
   }
 
@@ -116,7 +117,11 @@ export class Lease {
     // A connection that broke unseen keeps the lock until it has been idle for a lease.
     this.#holdsOwnLock ||= await tryLock(session, this.#lockKey);
     const askedAtMs = performance.now();
-    if ((await session.query(statements.RENEW, [this.id, this.leaseMs])).length > 0) this.#extend(askedAtMs);
+    if (!this.database.shortage.refusal) this.#couldWriteAtMs = askedAtMs;
+    // A process that alone cannot write must make way for those that can.
+    const isOfUse = askedAtMs - this.#couldWriteAtMs < this.leaseMs;
+    if (isOfUse && (await session.query(statements.RENEW, [this.id, this.leaseMs])).length > 0)
+      this.#extend(askedAtMs);
     const dead = [...this.#judge(await session.query<Vitals>(statements.READ_VITALS))]
       .filter(([process, verdict]) => verdict === 'dead' && process !== this.id)
       .map(([process]) => process);

@@ -86,7 +86,7 @@ export class WorldKeeper implements WorldRegistry {
     const { answer } = await this.controlLog.write(undefined, () => {
       const twin = madeBy === undefined ? undefined : this.placements.madeBy(madeBy);
       // A repeat that is sent again goes to the twin's owner, which has the receipt.
-      if (twin && (twin.owner !== this.lease.id || !this.worlds.has(twin.id)))
+      if (twin && (twin.owner !== this.lease.id || twin.id === id || !this.worlds.has(twin.id)))
         throw refusal('not_ready', 'Another process is answering the same request. Try again shortly.');
       requireRoomFor(id, this.placements, this.config.limits);
       if (!this.#mayOwn)

@@ -52,7 +52,7 @@ export class Access {
   /** A server that others can reach is never open. Returns the key that it had to make, if any. */
   async ensureKey(): Promise<string | undefined> {
     if (this.#isOnLoopback || !this.keys.isEmpty) return undefined;
-    return (await this.keys.issue('first-admin', 'admin')).key;
+    return (await this.keys.issueFirst())?.key;
   }
 
   /** Keeps a web page from driving an open server, directly or through a name that it points at loopback. */

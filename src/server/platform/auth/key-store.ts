@@ -6,7 +6,7 @@ import type { IssuedKey, Key } from '../../../protocol/keys.js';
 import type { Role } from '../../../protocol/route.js';
 import { Config } from '../config.js';
 import { primary, textColumn } from '../database/columns.js';
-import { Database } from '../database/database.js';
+import { Database, type Commit } from '../database/database.js';
 import type { Topic } from '../database/notices.js';
 import { Receipts, type Idempotency } from '../database/receipts.js';
 import { Emitter } from '../../../engine/kernel/emitter.js';
@@ -88,32 +88,14 @@ export class KeyStore implements OnModuleInit {
   }
 
   issue(name: string, role: Role, idempotency?: Idempotency): Promise<IssuedKey> {
-    return this.database.takeTurn(async (commit) => {
-      const earlier = await this.receipts.find<string>(idempotency);
-      if (earlier) {
-        const detail = `This request already made ${earlier.answer}. If its secret was lost, delete it and make another.`;
-        throw refusal('already_issued', detail, { id: earlier.answer });
-      }
-      const limit = this.config.limits.maxKeys;
-      if (this.#rows.size >= limit)
-        throw refusal(
-          'too_large',
-          `A server may have ${limit} keys (${flagOf('maxKeys')}). Delete one first.`,
-        );
-      const secret = `gp_${randomBytes(32).toString('base64url')}`;
-      const key = {
-        id: `key-${randomBytes(8).toString('hex')}`,
-        name,
-        role,
-        createdAt: new Date().toISOString(),
-      };
-      const row = { ...key, hash: hashOf(secret) };
-      await commit(async (transaction) => {
-        await transaction.insert(keyEntity, [row]);
-        await this.receipts.keep(transaction, idempotency, key.id);
-      }, this.#issued(row));
-      return { ...key, key: secret };
-    });
+    return this.database.takeTurn((commit) => this.#issue(commit, name, role, idempotency));
+  }
+
+  /** Nothing if there is a key by its turn, which a process that started at the same time may have made. */
+  issueFirst(): Promise<IssuedKey | undefined> {
+    return this.database.takeOwnTurn(async (commit) =>
+      this.isEmpty ? this.#issue(commit, 'first-admin', 'admin', undefined) : undefined,
+    );
   }
 
   revoke(id: string, idempotency: Idempotency | undefined): Promise<void> {
@@ -127,6 +109,35 @@ export class KeyStore implements OnModuleInit {
         await this.receipts.keep(transaction, idempotency, null);
       }, this.#revoked(row));
     });
+  }
+
+  async #issue(
+    commit: Commit,
+    name: string,
+    role: Role,
+    idempotency: Idempotency | undefined,
+  ): Promise<IssuedKey> {
+    const earlier = await this.receipts.find<string>(idempotency);
+    if (earlier) {
+      const detail = `This request already made ${earlier.answer}. If its secret was lost, delete it and make another.`;
+      throw refusal('already_issued', detail, { id: earlier.answer });
+    }
+    const limit = this.config.limits.maxKeys;
+    if (this.#rows.size >= limit)
+      throw refusal('too_large', `A server may have ${limit} keys (${flagOf('maxKeys')}). Delete one first.`);
+    const secret = `gp_${randomBytes(32).toString('base64url')}`;
+    const key = {
+      id: `key-${randomBytes(8).toString('hex')}`,
+      name,
+      role,
+      createdAt: new Date().toISOString(),
+    };
+    const row = { ...key, hash: hashOf(secret) };
+    await commit(async (transaction) => {
+      await transaction.insert(keyEntity, [row]);
+      await this.receipts.keep(transaction, idempotency, key.id);
+    }, this.#issued(row));
+    return { ...key, key: secret };
   }
 
   #forget({ id, hash }: KeyRow): void {

@@ -1,6 +1,7 @@
 import type { INestApplication } from '@nestjs/common';
 import { IoAdapter } from '@nestjs/platform-socket.io';
 import type { Server, ServerOptions } from 'socket.io';
+import type { Refusal } from '../../../engine/kernel/result.js';
 import { toProblem } from '../../../protocol/problems.js';
 import { Access } from '../auth/access.js';
 import { Config } from '../config.js';
@@ -56,15 +57,25 @@ export class SocketAdapter extends IoAdapter {
       maxHttpBufferSize: config.limits.maxBodyBytes,
       cors: { origin: [...config.corsOrigins] },
       allowRequest: (request, answer) => {
-        const refused =
-          access.refuseForeign(request.headers) ?? refuseCrowd(server.engine.clientsCount, config.limits);
-        // Engine.IO would answer a refused upgrade with 400.
-        if (refused && request.headers.upgrade) closeWithProblem(request.socket, refused.refusal);
-        else answer(refused?.message, !refused);
+        const decide = (refused: Refusal | undefined): void => {
+          // Engine.IO would answer a refused upgrade with 400.
+          if (refused && request.headers.upgrade) closeWithProblem(request.socket, refused);
+          else answer(refused?.detail, !refused);
+        };
+        const check = (): void =>
+          decide(
+            (access.refuseForeign(request.headers) ?? refuseCrowd(server.engine.clientsCount, config.limits))
+              ?.refusal,
+          );
+        // Here too, since a client tries a refused transport again by itself, and a refused handshake never.
+        const catchingUp = peers.catchUp();
+        if (catchingUp) catchingUp.then(check, (error: unknown) => decide(log.explain(error)));
+        else check();
       },
     };
     const server = super.createIOServer(port, { ...options, ...ours } as ServerOptions) as Server;
 
+    peers.lostTouch.listen(() => server.sockets.sockets.forEach(({ conn }) => conn.close()));
     server.use((connection: Connection, next) => {
       shakeHands(connection, access, peers).then(
         () => next(),
