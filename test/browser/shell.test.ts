@@ -13,7 +13,7 @@ describeInBrowser('the shell', (open) => {
 
   it('reaches each page by keyboard, gives it an address, and loads nothing from elsewhere', async () => {
     const page = await open(server, '');
-    for (const title of ['Fleet', 'World', 'Events', 'Play', 'Features']) {
+    for (const title of ['Fleet', 'World', 'Events', 'Cluster', 'Play', 'Features']) {
       await page.getByRole('navigation', { name: 'Pages' }).getByRole('link', { name: title }).press('Enter');
       await expectText(page.getByRole('heading', { level: 1 }), title);
       expect([page.url(), await page.title()]).toEqual([

@@ -14,5 +14,6 @@ export const PAGES: readonly Page[] = [
   { name: 'fleet', title: 'Fleet', View: lazy(() => import('../fleet/fleet-page.js')) },
   { name: 'world', title: 'World', View: lazy(() => import('../world/world-page.js')) },
   { name: 'events', title: 'Events', View: lazy(() => import('../events/events-page.js')) },
+  { name: 'cluster', title: 'Cluster', View: lazy(() => import('../cluster/cluster-page.js')) },
   { name: 'play', title: 'Play', View: lazy(() => import('../play/play-page.js')) },
 ];
