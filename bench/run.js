@@ -31,6 +31,9 @@ const BENCHMARKS = [
   'fleet-growth', // a change confirmed by 5,000 agents against 500
   'reconnect-storm', // a change while 1,000 agents reconnect
   'kill-switch', // its answer while every worker is saturated
+  'cluster-latency', // a change's way to subscribers on another process against the same
+  'cluster-takeover', // from a process's end until another leads and has its world
+  'cluster-costs', // CPU, memory and bytes for each agent and world on PostgreSQL
   'rate-of-fire', // a predicting player's shots with latency against those with none
   'frame-time', // the console's pages on a large game against the sample
   'bundle-size', // the SDK in a browser, with and without prediction

@@ -72,6 +72,10 @@ export class Postgres {
     }
   }
 
+  get pid() {
+    return this.#child?.pid;
+  }
+
   async start() {
     const settings = {
       listen_addresses: '127.0.0.1',

@@ -14,6 +14,10 @@ const KEPT_LOG_CHARACTERS = 4000;
 
 /** Runs a script in its own process until the scope ends, and returns the first URL that it prints. */
 export async function startProcess(scope, script, args, nodeArgs = []) {
+  return (await spawnProcess(scope, script, args, nodeArgs)).url;
+}
+
+async function spawnProcess(scope, script, args, nodeArgs) {
   const env = Object.entries(process.env).filter(([name]) => !name.startsWith('GAMEPLANE_'));
   const child = spawn(scope.node, [...nodeArgs, fileURLToPath(script), ...args], {
     env: Object.fromEntries(env),
@@ -33,18 +37,23 @@ export async function startProcess(scope, script, args, nodeArgs = []) {
     });
     void closed.then(() => reject(new Error(`${script} exited:\n${errors}`)));
   });
-  return inTime(announced, `Starting ${script}`);
+  return { child, closed, url: await inTime(announced, `Starting ${script}`) };
 }
 
 /** A ready server with default settings and a new database. Without `--project` it serves the sample. */
 export async function startGameplane(scope, args = [], nodeArgs = []) {
   const db = join(scope.folder(), 'gameplane.db');
-  const url = await startProcess(scope, MAIN, ['serve', '--port', '0', '--db', db, ...args], nodeArgs);
+  return (await serve(scope, ['--db', db, ...args], nodeArgs)).url;
+}
+
+/** A ready server's `url`, its `child` process, and a promise that it has `closed`. */
+export async function serve(scope, args, nodeArgs = []) {
+  const server = await spawnProcess(scope, MAIN, ['serve', '--port', '0', ...args], nodeArgs);
   const becomeReady = async () => {
-    while ((await send('GET', `${url}/readyz`)).status !== 200) await sleep(READY_POLL_MS);
+    while ((await send('GET', `${server.url}/readyz`)).status !== 200) await sleep(READY_POLL_MS);
   };
   await inTime(becomeReady(), 'Becoming ready');
-  return url;
+  return server;
 }
 
 /** Returns the reply's text, and throws on a refusal so that one is never timed as a success. */
@@ -55,7 +64,7 @@ export async function call(method, url, body, headers) {
 }
 
 // Not `fetch`, whose own cost would be added to both sides and flatter a ratio.
-async function send(method, url, body, headers) {
+export async function send(method, url, body, headers) {
   const [response] = await once(request(url, { method, headers }).end(JSON.stringify(body)), 'response');
   return { status: response.statusCode, text: await text(response) };
 }
