@@ -2,12 +2,14 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import * as z from 'zod';
+import { findPostgres } from '../../bench/support/postgres.js';
 import { COMMANDS, QUERIES } from '../../src/engine/world/commands.js';
 import { STOCK_SECTIONS, STOCK_TYPES } from '../../src/engine/world/stock.js';
 import { CONTROL_EVENTS } from '../../src/protocol/control-events.js';
 import { PROBLEMS } from '../../src/protocol/problems.js';
 import { WORLD_EVENTS } from '../../src/protocol/worlds/events.js';
 import { flagOf, LIMITS, type LimitName } from '../../src/server/platform/limits.js';
+import { ownPostgres } from '../support/postgres.js';
 import { Program } from '../support/program.js';
 import { startServer } from '../support/server.js';
 import { PAGES, readPage, ROOT } from './pages.js';
@@ -141,7 +143,9 @@ test('every targeting task has a row in docs/targeting.md, which names its field
 });
 
 test('every metric is documented', async () => {
-  const { text } = await (await startServer()).get('/metrics');
+  // A cluster has a few more.
+  const options = findPostgres() ? { db: (await ownPostgres()).url } : {};
+  const { text } = await (await startServer(options)).get('/metrics');
 
   expectMentions('docs/operations.md', captures(text, /^# TYPE (gameplane_\w+)/gm));
 });
