@@ -45,6 +45,6 @@ import { Worlds } from './worlds.js';
     WorldStreams,
     WorldsGateway,
   ],
-  exports: [Departures, Worlds, WorldDoor, WorldStore, HoldKeeper, Standings, Recordings],
+  exports: [Departures, Worlds, WorldDoor, WorkerPool, WorldStore, HoldKeeper, Standings, Recordings],
 })
 export class WorldsModule {}

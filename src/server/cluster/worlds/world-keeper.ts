@@ -10,6 +10,7 @@ import { Lifetime } from '../../platform/lifetime.js';
 import { Log } from '../../platform/log.js';
 import { Departures } from '../../worlds/departures.js';
 import { Recordings } from '../../worlds/recordings/recordings.js';
+import { WorkerPool } from '../../worlds/threads/worker-pool.js';
 import { requireRoomFor, type NewWorld, type WorldRegistry } from '../../worlds/world-registry.js';
 import { WorldStore } from '../../worlds/world-store.js';
 import { Worlds, WORLDS_LOADED_AT_ONCE } from '../../worlds/worlds.js';
@@ -41,6 +42,7 @@ export class WorldKeeper implements WorldRegistry {
     private readonly roster: Roster,
     private readonly placements: Placements,
     private readonly lists: WorldLists,
+    workers: WorkerPool,
     departures: Departures,
   ) {
     worlds.registry = this;
@@ -54,6 +56,8 @@ export class WorldKeeper implements WorldRegistry {
       this.#reviewDue();
     });
     anyOf(lease.turned, roster.changed).listen(() => this.#followLease());
+    // A takeover should not wait for a thread to start.
+    roster.changed.listen(() => roster.size > 1 && this.#mayOwn && lifetime.isRunning && workers.warmUp());
     lease.beaten.listen(() => {
       for (const id of this.#failed) this.#due.add(id);
       this.#failed.clear();

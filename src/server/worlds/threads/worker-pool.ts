@@ -78,6 +78,11 @@ export class WorkerPool {
     );
   }
 
+  /** Starts the first thread before any world needs it. */
+  warmUp(): void {
+    if (this.#slots.size === 0) this.#start(0);
+  }
+
   /** Places a world on the worker that has the fewest. */
   admit(tenant: Tenant): Tenancy {
     const loadOf = (index: number): number => this.#slots.get(index)?.tenants.size ?? 0;
