@@ -17,7 +17,8 @@ COPY package.json ./
 COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/dist dist
 COPY examples examples
-RUN install -d -o node -g node /data
+# On PostgreSQL, bundles are kept under .gameplane in the working folder.
+RUN install -d -o node -g node /data && ln -s /data .gameplane
 ENV NODE_ENV=production \
     GAMEPLANE_HOST=0.0.0.0 \
     GAMEPLANE_PORT=3000 \

@@ -44,10 +44,9 @@ it('new content takes over once the last process with the old has left in good o
   const stranger = await addStranger(cluster);
   await old.stop();
 
-  await via(stranger, world).running();
-  await via(stranger, world).spawn('ada');
+  await until(async () => (await stranger.get('/readyz')).status === 200);
+  expect((await via(stranger, world).spawn('ada')).status).toBe(201);
   expect(await via(stranger, world).components('ada')).toEqual(['HatPart', 'CapPart']);
-  expect((await stranger.get('/readyz')).status).toBe(200);
 });
 
 it('a rescan makes every process scan, and one whose files lag stands aside until they match', async () => {

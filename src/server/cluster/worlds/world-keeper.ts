@@ -14,6 +14,7 @@ import { WorkerPool } from '../../worlds/threads/worker-pool.js';
 import { requireRoomFor, type NewWorld, type WorldRegistry } from '../../worlds/world-registry.js';
 import { WorldStore } from '../../worlds/world-store.js';
 import { Worlds, WORLDS_LOADED_AT_ONCE } from '../../worlds/worlds.js';
+import { Facts } from '../membership/facts.js';
 import { Lease } from '../membership/lease.js';
 import { Roster } from '../membership/roster.js';
 import { Placements, type Placement } from './placements.js';
@@ -42,6 +43,7 @@ export class WorldKeeper implements WorldRegistry {
     private readonly roster: Roster,
     private readonly placements: Placements,
     private readonly lists: WorldLists,
+    facts: Facts,
     workers: WorkerPool,
     departures: Departures,
   ) {
@@ -58,6 +60,12 @@ export class WorldKeeper implements WorldRegistry {
     anyOf(lease.turned, roster.changed).listen(() => this.#followLease());
     // A takeover should not wait for a thread to start.
     roster.changed.listen(() => roster.size > 1 && this.#mayOwn && lifetime.isRunning && workers.warmUp());
+    // A process that stood aside starts the cluster afresh without being started itself.
+    facts.watch(
+      'risen',
+      (risen) =>
+        risen ?? void this.start().finally(lifetime.delayReadiness('the worlds of the cluster to load')),
+    );
     lease.beaten.listen(() => {
       for (const id of this.#failed) this.#due.add(id);
       this.#failed.clear();
@@ -68,8 +76,14 @@ export class WorldKeeper implements WorldRegistry {
 
   async start(): Promise<void> {
     const isDone = (): boolean =>
-      !this.placements.hasOrphans && this.#due.size + this.#failed.size + this.#underWay.size === 0;
-    await this.lifetime.waitFor(isDone, anyOf(this.#reviewed, this.lease.beaten), Infinity);
+      this.runner.footing.hasRisen() &&
+      !this.placements.hasOrphans &&
+      this.#due.size + this.#failed.size + this.#underWay.size === 0;
+    await this.lifetime.waitFor(
+      isDone,
+      anyOf(this.#reviewed, this.runner.progressed, this.lease.beaten),
+      Infinity,
+    );
   }
 
   livesOn(id: string): boolean {
