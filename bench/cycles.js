@@ -8,7 +8,7 @@ import { expectTrail, makeWorld, runBatch, switchWinter } from './support/worlds
 const HEROES = 100;
 const WARM_UP_CYCLES = 300;
 const CYCLES = 1000;
-const LEAKING_CYCLES = 250;
+const LEAKING_CYCLES = 500;
 const TOLERANCE_KB = 250;
 // Small, so that both histories are full long before the first measurement.
 const HISTORY_EVENTS = '200';

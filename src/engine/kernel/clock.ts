@@ -1,4 +1,4 @@
-import { foresee, type Foresight } from './foresight.js';
+import { foreseeFirings } from './foresight.js';
 import type { Header } from './header.js';
 import { InvalidRecords } from './records.js';
 import { MICROSECONDS_PER_SECOND } from './time.js';
@@ -56,8 +56,8 @@ export class Clock {
     this.#timers.remove(deadline);
   }
 
-  foresee(targetUs: number): Foresight {
-    return foresee(this.#timers, targetUs);
+  foreseeFirings(targetUs: number, spent: number): number {
+    return foreseeFirings(this.#timers, targetUs, spent);
   }
 
   addTicker(ticker: Ticker): void {

@@ -5,8 +5,6 @@ import { LONGEST_SECONDS, toMicroseconds, toSeconds } from '../kernel/time.js';
 import type { WorldLayers } from './layers.js';
 
 const WORK_BETWEEN_BREATHS = 256;
-/** A tick may end its own effect, as poison does by killing. Timers that have each fired this often are taken to go on. */
-const WORK_TO_TRUST_A_TIMER = 1000;
 
 export const step = defineCommand({
   type: 'step',
@@ -34,10 +32,9 @@ export const step = defineCommand({
       spent += work;
       if (spent > maxStepWork && clock.nextDueUs <= targetUs) return stop(`${rule}. Step again to go on.`);
       if (spent > nextLook) {
-        // A look reads every timer, so they grow rarer.
         nextLook = 2 * spent;
-        const { repeating, firings } = clock.foresee(targetUs);
-        if (spent >= repeating * WORK_TO_TRUST_A_TIMER && firings > maxStepWork) {
+        const firings = clock.foreseeFirings(targetUs, spent);
+        if (firings > maxStepWork) {
           return stop(
             `${rule}, and its repeating timers would need ${firings} more, so it ended early (--max-oversized-step-work). Go on in shorter steps.`,
           );
