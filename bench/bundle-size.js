@@ -7,7 +7,11 @@ const ROOT = fileURLToPath(new URL('../', import.meta.url));
 const CLIENT = 'dist/src/client/index.js';
 const PREDICTION = 'dist/src/client/world/prediction/index.js';
 
-export async function run() {
+export async function run(scope) {
+  // Vite's module runner, in an earlier benchmark, leaves this at development, which adds Socket.IO's debugging.
+  const { NODE_ENV = 'production' } = process.env;
+  process.env.NODE_ENV = 'production';
+  scope.defer(() => (process.env.NODE_ENV = NODE_ENV));
   const [plain, predicting] = [
     await gzippedKilobytes([CLIENT]),
     await gzippedKilobytes([CLIENT, PREDICTION]),

@@ -1,8 +1,7 @@
-import { foreseeFirings } from './foresight.js';
 import type { Header } from './header.js';
 import { InvalidRecords } from './records.js';
 import { MICROSECONDS_PER_SECOND } from './time.js';
-import { TimerQueue, type Deadline, type TimerKind } from './timer-queue.js';
+import { TimerQueue, type Deadline, type Timer, type TimerKind } from './timer-queue.js';
 import type { Work } from './work.js';
 
 /** Something that runs on each tick while it has anything to do. */
@@ -56,8 +55,8 @@ export class Clock {
     this.#timers.remove(deadline);
   }
 
-  foreseeFirings(targetUs: number, spent: number): number {
-    return foreseeFirings(this.#timers, targetUs, spent);
+  get timers(): Iterable<Timer> {
+    return this.#timers;
   }
 
   addTicker(ticker: Ticker): void {

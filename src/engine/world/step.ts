@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { defineCommand, type Task } from '../kernel/command.js';
+import { foreseeFirings } from '../kernel/foresight.js';
 import { refuse, succeed } from '../kernel/result.js';
 import { LONGEST_SECONDS, toMicroseconds, toSeconds } from '../kernel/time.js';
 import type { WorldLayers } from './layers.js';
@@ -33,7 +34,7 @@ export const step = defineCommand({
       if (spent > maxStepWork && clock.nextDueUs <= targetUs) return stop(`${rule}. Step again to go on.`);
       if (spent > nextLook) {
         nextLook = 2 * spent;
-        const firings = clock.foreseeFirings(targetUs, spent);
+        const firings = foreseeFirings(clock.timers, targetUs, spent);
         if (firings > maxStepWork) {
           return stop(
             `${rule}, and its repeating timers would need ${firings} more, so it ended early (--max-oversized-step-work). Go on in shorter steps.`,
