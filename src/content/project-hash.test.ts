@@ -10,7 +10,8 @@ const base = {
 
 async function hashOf(changes) {
   const opened = await ContentLibrary.open(tempProject({ ...base, ...changes }), DEFAULT_CONTENT_LIMITS);
-  return opened.ok ? opened.value.hash() : expect.unreachable(JSON.stringify(opened.error));
+  if (!opened.ok) throw new Error(JSON.stringify(opened.error));
+  return opened.value.hash();
 }
 
 it.each([
