@@ -5,6 +5,7 @@ import { LiveOperations1798167600000 } from './1798167600000-live-operations.js'
 import { Players1798171200000 } from './1798171200000-players.js';
 import { Recordings1798174800000 } from './1798174800000-recordings.js';
 import { Cluster1798178400000 } from './1798178400000-cluster.js';
+import { ChangeOrder1798182000000 } from './1798182000000-change-order.js';
 
 /** Oldest first. A released migration is never edited: add another. */
 export const MIGRATIONS = [
@@ -15,4 +16,5 @@ export const MIGRATIONS = [
   Players1798171200000,
   Recordings1798174800000,
   Cluster1798178400000,
+  ChangeOrder1798182000000,
 ];

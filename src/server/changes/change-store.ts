@@ -12,7 +12,7 @@ import { refusal } from '../platform/errors.js';
 import { keyOfPageToken, pageToken } from '../platform/paging.js';
 
 const CHANGE_ID = /^[1-9]\d{0,14}$/;
-/** Pruning reads both tables through, so it waits until the trail is this share over its limit. */
+/** Pruning counts the whole trail, so it waits until the trail is this share over its limit. */
 const PRUNING_SLACK = 0.01;
 
 export const changeEntity = new EntitySchema<{ id: number; document: string }>({
@@ -21,8 +21,8 @@ export const changeEntity = new EntitySchema<{ id: number; document: string }>({
 });
 
 export const changeFeatureEntity = new EntitySchema<{ feature: string; changeId: number }>({
-  name: 'change_features',
-  columns: { feature: primary(textColumn('feature')), changeId: primary(integerColumn('change_id')) },
+  name: 'changed_features',
+  columns: { changeId: primary(integerColumn('change_id')), feature: primary(textColumn('feature')) },
 });
 
 /** The audit trail: the newest changes, up to a limit. */
