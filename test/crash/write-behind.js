@@ -5,12 +5,10 @@ import sqlite3 from 'sqlite3';
 const { prototype } = sqlite3.Database;
 let isBehind = false;
 
-for (const method of ['all', 'run']) {
-  prototype[method] = new Proxy(prototype[method], {
-    apply(original, database, [statement, ...rest]) {
-      isBehind ||= statement.startsWith('INSERT INTO "receipts"');
-      const isSkipped = isBehind && ['BEGIN', 'COMMIT'].includes(statement);
-      return original.call(database, isSkipped ? 'SELECT 1' : statement, ...rest);
-    },
-  });
-}
+prototype.exec = new Proxy(prototype.exec, {
+  apply(original, database, [script, ...rest]) {
+    const begun = isBehind ? script.replace(/^BEGIN;/, '') : script;
+    isBehind ||= script.includes('INSERT INTO "receipts"');
+    return original.call(database, isBehind ? begun.replace(/COMMIT;$/, '') : begun, ...rest);
+  },
+});

@@ -4,6 +4,7 @@ import type { DataSource, EntitySchema, ObjectLiteral, QueryRunner } from 'typeo
 import { labelOf } from '../database-url.js';
 import { StartError } from '../errors.js';
 import { openPool, preparePostgres } from './postgres.js';
+import { DirectSender } from './sender.js';
 import { copySqlite, openSqlite } from './sqlite.js';
 import { Transaction } from './transaction.js';
 
@@ -92,7 +93,7 @@ async function copyRows(from: QueryRunner, to: QueryRunner, entities: EntitySche
   for (const entity of entities.filter(({ options }) => !CLUSTER_TABLES.has(options.name))) {
     let count = 0;
     for await (const rows of pagesOf(from, entity)) {
-      await Transaction.run(to, (transaction) => transaction.insert(entity, rows));
+      await Transaction.run(new DirectSender(to), (transaction) => transaction.insert(entity, rows));
       count += rows.length;
     }
     counts[entity.options.name] = count;

@@ -5,6 +5,7 @@ import type { Log } from '../log.js';
 import type { Connections } from './connections.js';
 import { Database, type Store, type Turn } from './database.js';
 import type { News } from './notices.js';
+import { Script } from './script.js';
 import { Shortage, ShortageError } from './shortage.js';
 import { copySqlite, isShortage, TRIAL_WRITE } from './sqlite.js';
 import { Transaction } from './transaction.js';
@@ -49,9 +50,11 @@ export class FileDatabase extends Database {
   async #commit(store: Store, news: News | undefined): Promise<void> {
     const runner = this.connections.writer.createQueryRunner();
     try {
-      await runner.query('BEGIN');
-      await Transaction.run(runner, store);
-      await runner.query('COMMIT');
+      const script = new Script(runner);
+      await script.execute('BEGIN');
+      await Transaction.run(script, store);
+      await script.execute('COMMIT');
+      await script.send();
     } catch (error) {
       await runner.query('ROLLBACK').catch(() => undefined);
       if (!(error instanceof QueryFailedError)) throw error;

@@ -7,6 +7,7 @@ import { Database, type Commit, type Store, type Turn } from './database.js';
 import { Journal } from './journal.js';
 import type { Fault } from './postgres-errors.js';
 import { openPool, preparePostgres, type PostgresAddress } from './postgres.js';
+import { DirectSender } from './sender.js';
 import { Shortage, ShortageError } from './shortage.js';
 import { Transaction } from './transaction.js';
 import { Turns } from './turns.js';
@@ -84,7 +85,7 @@ export class SharedDatabase extends Database {
   write(store: Store): Promise<void> {
     return this.queue(this.#plainWrites, () =>
       this.#transact(async (runner, commit) => {
-        await Transaction.run(runner, store);
+        await Transaction.run(new DirectSender(runner), store);
         await commit();
       }),
     );
@@ -118,7 +119,7 @@ export class SharedDatabase extends Database {
       await this.journal.catchUpTo(revision);
       this.leadership.learnTerm(term);
       const commit: Commit = async (store, news = {}) => {
-        await Transaction.run(runner, store);
+        await Transaction.run(new DirectSender(runner), store);
         const apply = news.notices?.length
           ? await this.journal.append(runner, revision + 1, news)
           : news.apply;

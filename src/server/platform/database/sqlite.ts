@@ -1,4 +1,4 @@
-// The only file that names the driver, whose upstream is archived, or says anything special to SQLite.
+// The only file that names the driver, whose upstream is archived.
 import { existsSync, mkdirSync, realpathSync, statSync } from 'node:fs';
 import { open as openFile, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';

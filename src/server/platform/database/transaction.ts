@@ -1,7 +1,5 @@
-import type { EntityMetadata, EntitySchema, FindOptionsWhere, ObjectLiteral, QueryRunner } from 'typeorm';
-
-// Both databases allow at least 32,766 parameters in a statement.
-const MOST_PARAMETERS = 8000;
+import type { EntityMetadata, EntitySchema, FindOptionsWhere, ObjectLiteral } from 'typeorm';
+import type { Sender } from './sender.js';
 
 interface Gathered {
   readonly replaces: boolean;
@@ -15,22 +13,22 @@ interface Gathered {
 export class Transaction {
   readonly #gathered = new Map<EntitySchema, Gathered>();
 
-  private constructor(private readonly runner: QueryRunner) {}
+  private constructor(private readonly sender: Sender) {}
 
   /** Sends all that `store` writes. The caller begins the transaction, and ends it. */
-  static async run(runner: QueryRunner, store: (transaction: Transaction) => Promise<void>): Promise<void> {
-    const transaction = new Transaction(runner);
+  static async run(sender: Sender, store: (transaction: Transaction) => Promise<void>): Promise<void> {
+    const transaction = new Transaction(sender);
     await store(transaction);
     await transaction.finish();
   }
 
   /** Runs at once, ahead of what has been gathered. */
   query<Row>(statement: string, values: unknown[]): Promise<Row[]> {
-    return this.runner.query(statement, values) as Promise<Row[]>;
+    return this.sender.query(statement, values);
   }
 
-  async execute(statement: string, values: unknown[]): Promise<void> {
-    await this.query(statement, values);
+  execute(statement: string, values: unknown[]): Promise<void> {
+    return this.sender.execute(statement, values);
   }
 
   insert<Row extends ObjectLiteral>(entity: EntitySchema<Row>, rows: readonly Row[]): Promise<void> {
@@ -47,7 +45,8 @@ export class Transaction {
     where: FindOptionsWhere<Row>,
   ): Promise<void> {
     await this.#write(entity);
-    await this.runner.manager.delete(entity, where);
+    const query = this.sender.runner.manager.createQueryBuilder().delete().from(entity).where(where);
+    await this.execute(...query.getQueryAndParameters());
   }
 
   /** Writes what has been gathered. */
@@ -66,7 +65,7 @@ export class Transaction {
     const { rows: gathered = [], replaces } = this.#gathered.get(entity) ?? {};
     this.#gathered.delete(entity);
     if (gathered.length === 0) return;
-    const source = this.runner.connection;
+    const source = this.sender.runner.connection;
     const { tableName, columns } = source.getMetadata(entity);
     const rows = replaces && source.options.type === 'postgres' ? lastOfEach(gathered, columns) : gathered;
     const quoted = columns.map((column) => source.driver.escape(column.databaseName));
@@ -75,23 +74,8 @@ export class Transaction {
     const head = `INSERT INTO ${source.driver.escape(tableName)} (${quoted.join()}) VALUES `;
     const tail = replaces ? ` ON CONFLICT (${keys.join()}) DO UPDATE SET ${updates.join()}` : '';
 
-    const numberedPrefix = source.options.type === 'postgres' ? '$' : '?';
-    const rowsPerStatement = Math.floor(MOST_PARAMETERS / columns.length);
-    for (let start = 0; start < rows.length; start += rowsPerStatement) {
-      const values: unknown[] = [];
-      // Binding is most of the driver's cost, so a value that repeats down a column is bound once.
-      const lastBound = columns.map(() => 0);
-      const bind = (value: unknown, column: number): string => {
-        const last = lastBound[column] ?? 0;
-        if (last > 0 && values[last - 1] === value) return `${numberedPrefix}${last}`;
-        lastBound[column] = values.push(value);
-        return source.driver.createParameter('', values.length - 1);
-      };
-      const tuples = rows
-        .slice(start, start + rowsPerStatement)
-        .map((row) => `(${columns.map((column, index) => bind(row[column.propertyName], index)).join()})`);
-      await this.runner.query(head + tuples.join() + tail, values);
-    }
+    const values = rows.map((row) => columns.map(({ propertyName }): unknown => row[propertyName]));
+    await this.sender.insert({ head, rows: values, tail });
   }
 }
 
