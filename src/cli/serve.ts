@@ -1,4 +1,5 @@
 import { dirname, join, resolve } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { Command } from 'commander';
 import type { LevelWithSilent } from 'pino';
 import type { Config } from '../server/platform/config.js';
@@ -95,6 +96,9 @@ async function serve(options: ServeOptions): Promise<void> {
   const signalled = new Promise((stop) => process.once('SIGTERM', stop).once('SIGINT', stop)).then(
     () => undefined,
   );
+  // A request's objects outlast a collection while they wait for a commit. V8 would then make all of their
+  // kind in the old generation, where even the dead ones keep whatever they point at.
+  setFlagsFromString('--no-allocation-site-pretenuring');
   // Loaded here so that the other commands, and --help, do not pay for Nest.
   const [{ startServer }, { Log }] = await Promise.all([
     import('../server/start.js'),

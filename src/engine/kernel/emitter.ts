@@ -1,16 +1,25 @@
 export type StopListening = () => void;
 
+interface Place<Value> {
+  listener: ((value: Value) => void) | undefined;
+}
+
 /** One typed event, with listeners that can be added and removed in constant time. */
 export class Emitter<Value = void> {
-  readonly #listeners = new Set<(value: Value) => void>();
+  readonly #places = new Set<Place<Value>>();
 
   listen(listener: (value: Value) => void): StopListening {
-    this.#listeners.add(listener);
-    return () => this.#listeners.delete(listener);
+    const place: Place<Value> = { listener };
+    this.#places.add(place);
+    return () => {
+      // V8 keeps what a busy Set once held until a full collection, and a listener may hold a whole request.
+      place.listener = undefined;
+      this.#places.delete(place);
+    };
   }
 
   emit(value: Value): void {
-    for (const listener of this.#listeners) listener(value);
+    for (const { listener } of this.#places) listener?.(value);
   }
 }
 

@@ -1,5 +1,12 @@
 import type { LoggerService } from '@nestjs/common';
-import { destination, pino, stdTimeFunctions, type LevelWithSilent, type Logger } from 'pino';
+import {
+  destination,
+  type DestinationStream,
+  pino,
+  stdTimeFunctions,
+  type LevelWithSilent,
+  type Logger,
+} from 'pino';
 import type { Refusal } from '../../engine/kernel/result.js';
 import { RefusalError } from './errors.js';
 
@@ -9,6 +16,8 @@ const MOST_UNWRITTEN_BYTES = 16 * 1024 * 1024;
 /** JSON lines on standard error. */
 export class Log {
   readonly pino: Logger;
+  /** Its lines are written together once in a turn of the event loop, since there may be hundreds. */
+  readonly requests: Logger;
 
   constructor(level: LevelWithSilent) {
     const options = {
@@ -21,6 +30,7 @@ export class Log {
     // The log may be on the disk that is full. Its lines then wait, and each one that is dropped tries them again.
     output.on('error', () => undefined).on('drop', () => output.write(''));
     this.pino = pino(options, output);
+    this.requests = pino(options, gatherer(output));
   }
 
   /** For work that nobody awaits. */
@@ -46,4 +56,10 @@ export class Log {
       error: (message: unknown) => this.pino.error(message),
     };
   }
+}
+
+function gatherer(output: DestinationStream): DestinationStream {
+  const lines: string[] = [];
+  const flush = (): void => output.write(lines.splice(0).join(''));
+  return { write: (line) => void (lines.push(line) === 1 && setImmediate(flush)) };
 }

@@ -38,9 +38,9 @@ export function operationController(routes: Readonly<Record<string, OperationRou
         );
       },
     };
-    Object.defineProperty(OperationController.prototype, name, descriptor);
     Incoming()(OperationController.prototype, name, 0);
     Serves(route)(OperationController.prototype, name, descriptor);
+    Object.defineProperty(OperationController.prototype, name, descriptor);
   }
   return OperationController;
 }

@@ -4,10 +4,11 @@ import {
   HttpCode,
   RequestMapping,
   RequestMethod,
+  Res,
   SetMetadata,
   type ExecutionContext,
 } from '@nestjs/common';
-import type { FastifyRequest } from 'fastify';
+import type { FastifyReply, FastifyRequest } from 'fastify';
 import { successStatus, type Route } from '../../../protocol/route.js';
 import type { Call } from './call.js';
 
@@ -22,11 +23,25 @@ export type AdmittedRequest = FastifyRequest & {
 /** Makes a controller's method the handler of a route, with that route's role, schemas and status. */
 export function Serves(route: Route): MethodDecorator {
   return applyDecorators(
+    sendResult,
     RequestMapping({ method: RequestMethod[route.method], path: route.path.replace(/{(\w+)}/g, ':$1') }),
     HttpCode(successStatus(route)),
     SetMetadata(ROUTE, route),
   );
 }
+
+/**
+ * Has the handler send its own result. When Nest sends it, the request goes into a WeakMap, where it outlives
+ * the young generation and makes each collection several times as long.
+ */
+const sendResult: MethodDecorator = (controller, name, descriptor: PropertyDescriptor) => {
+  const handle = descriptor.value as (call: Call) => unknown;
+  descriptor.value = async function (call: Call, reply: FastifyReply): Promise<void> {
+    const result = await handle.call(this, call);
+    if (!reply.sent) void reply.send(result);
+  };
+  Res()(controller, name, 1);
+};
 
 /** The `Call` that the guard prepared. */
 export const Incoming = createParamDecorator(

@@ -75,8 +75,8 @@ export class RequestHooks {
       (method === 'GET' || call?.route.isRoutine || isSentOn) && status !== 401 && status !== 403
         ? 'debug'
         : 'info';
-    if (!this.log.pino.isLevelEnabled(level)) return;
-    this.log.pino[level](
+    if (!this.log.requests.isLevelEnabled(level)) return;
+    this.log.requests[level](
       { method, route, status, ms: Math.round(elapsedTime), by: call?.caller.name },
       'request',
     );
