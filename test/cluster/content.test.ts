@@ -25,6 +25,9 @@ it('a process with other content says so, and takes neither worlds nor the lead,
   const { projectHash } = await member.read('/v1/cluster');
   expectProblem(await stranger.get('/readyz'), 'not_ready', projectHash);
   expectProblem(await stranger.put('/v1/agents/eu-1', {}), 'not_ready', 'stands aside');
+  expectProblem(await stranger.post('/v1/features/Cap/activate'), 'not_ready', 'stands aside');
+  await send(stranger, 'PUT', '/v1/features/Hat/kill-switch?wait=0', { reason: 'It crashes' });
+  await send(member, 'DELETE', '/v1/features/Hat/kill-switch');
   expect(stranger.program.stderr).toContain('stands aside');
   for (const id of ['a', 'b']) await createWorld(stranger, id);
   expect((await processOf(member)).worlds).toBe(2);

@@ -51,6 +51,8 @@ it('moves all of an installation over, once, and only while its server is stoppe
       ...paths.map((path) => server.read(path)),
       server.read('/v1/features').then(({ items }) => items),
     ]);
+  await createWorld(old, 'fleeting', { durable: false, record: true });
+  await old.read('/v1/worlds/fleeting/recording');
   const [before, cursor, events] = [await readAll(old), await old.cursor(), await old.events()];
 
   expect(await migrate(file, db)).toMatchObject({
@@ -75,6 +77,7 @@ it('moves all of an installation over, once, and only while its server is stoppe
   expect((await season(servers[1])).body.id).toBe(id);
   expect((await via(servers[1].as(token), world).get('/actors/a7')).status).toBe(200);
   expect((await servers[1].read(`${world.path}/recording`)).steps.length).toBeGreaterThan(1);
+  expect((await servers[1].read('/v1/worlds/fleeting/recording')).endedAt).not.toBeNull();
   expectProblem(await servers[1].post('/v1/worlds', { id: world.id }), 'already_exists');
 });
 

@@ -4,13 +4,13 @@ import { leaderAmong, startCluster, TestCluster, via, worldOn } from '../support
 import { Client } from '../support/client.js';
 import { query } from '../support/database.js';
 import { expectArrival, expectNoGap, expectProblem } from '../support/expectations.js';
-import { trailOf } from '../support/fleet.js';
+import { report, trailOf } from '../support/fleet.js';
 import { ownPostgres, tempDatabase } from '../support/postgres.js';
 import { plugin } from '../support/probe.js';
 import { Program } from '../support/program.js';
 import { startProxy } from '../support/proxy.js';
 import { startServer, until } from '../support/server.js';
-import { gameFiles } from '../support/worlds.js';
+import { createWorld, gameFiles } from '../support/worlds.js';
 
 const files = { ...gameFiles(), ...plugin('Door') };
 const isReady = async (server) => (await server.get('/readyz')).status === 200;
@@ -34,7 +34,9 @@ it('answers 503 while the database is down, and goes on by itself with all that 
   for (const server of servers) {
     expectProblem(await server.post('/v1/features/Door/activate'), 'storage_unavailable');
     expectProblem(await via(server, durable).spawn('refused'), 'storage_unavailable');
-    expectProblem(await server.get('/v1/features'), 'storage_unavailable');
+    expect(expectProblem(await server.get('/v1/features'), 'storage_unavailable').detail).not.toContain(
+      '127.0.0.1',
+    );
     expect([(await server.get('/readyz')).status, (await server.get('/healthz')).status]).toEqual([503, 200]);
   }
   expect(await socket.subscribe()).toMatchObject({ error: { status: 503 } });
@@ -60,19 +62,57 @@ it('an owner that is cut off from the database stops its worlds before another t
   let hasStopped = false;
   socket.raw.once('unsubscribed', () => (hasStopped = true));
 
-  proxy.weather = { delayMs: 12_000 };
+  const { version } = await report(cutOff, 'eu-1');
+  const polls = [`/v1/agents/eu-1/desired?version=${version}&wait=300`, '/v1/events?types=none&wait=25'].map(
+    (path) => cutOff.get(path),
+  );
+  await cutOff.read('/v1/cluster');
+
+  proxy.weather = { delayMs: 100_000 };
   const refused = world.spawn('refused');
   await until(async () => (await cluster.servers[0].read('/v1/cluster')).processes.length === 1);
   await via(cluster.servers[0], world).running();
   // Its clients are sent away, to find a process that hears of kill switches.
   expect([hasStopped, socket.closeReason]).toEqual([true, 'transport close']);
+  expect(await Promise.all(polls)).toMatchObject([{ body: { version } }, { body: { events: [] } }]);
   expectProblem(await refused, 'storage_unavailable');
   expect(await isReady(cutOff)).toBe(false);
 
+  // The connections that it had stay silent.
   proxy.weather = {};
-  proxy.cutAll();
   await until(() => isReady(cutOff));
   expect(await world.actorIds()).toEqual([]);
+});
+
+it('keeps its worlds while the database turns new connections away', async () => {
+  const db = await tempDatabase();
+  const [name, elsewhere] = [new URL(db).pathname.slice(1), new URL('postgres', db).href];
+  const server = await startServer({ files, db, args: ['--lease-seconds', '60'] });
+  const world = await worldOn(server, 'ticking', { clock: 'Realtime' });
+  await world.spawn('ada');
+
+  await query(elsewhere, `ALTER DATABASE ${name} ALLOW_CONNECTIONS false`);
+  await query(elsewhere, `SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = '${name}'`);
+  await until(() => server.program.stderr.includes('refuses writes'), 'its complaint');
+  expect((await server.get('/v1/features')).text).not.toContain(name);
+  await query(elsewhere, `ALTER DATABASE ${name} ALLOW_CONNECTIONS true`);
+
+  await until(() => isReady(server));
+  expect(server.program.stderr).not.toContain('refused a statement');
+  expect(await until(() => world.actorIds())).toEqual(['ada']);
+});
+
+it('names a process that cannot be reached at its address, and sends it no more new worlds', async () => {
+  const cluster = await startCluster(1, { files, args: ['--lease-seconds', '60'] });
+  const [server] = cluster.servers;
+  const closed = await startProxy({ target: server.url });
+  await closed.close();
+  await cluster.prepare({ args: ['--advertise', closed.url] }).start();
+  await createWorld(server, 'first');
+
+  expectProblem(await server.post('/v1/worlds', { id: 'second' }), 'not_ready', closed.url);
+  await until(() => server.program.stderr.includes('check its --advertise'));
+  for (const id of ['second', 'third']) await createWorld(server, id);
 });
 
 it('gives no false answer when connections break in the middle of writes', async () => {

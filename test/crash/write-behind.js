@@ -5,7 +5,7 @@ import sqlite3 from 'sqlite3';
 const { prototype } = sqlite3.Database;
 let isBehind = false;
 
-prototype.exec = new Proxy(prototype.exec, {
+prototype.exec = new Proxy(Reflect.get(prototype, 'exec'), {
   apply(original, database, [script, ...rest]) {
     const begun = isBehind ? script.replace(/^BEGIN;/, '') : script;
     isBehind ||= script.includes('INSERT INTO "receipts"');

@@ -66,12 +66,19 @@ test('under steady use no table grows, and neither does the file', async () => {
   );
 }, 120_000);
 
-test('a receipt goes once it is a day old', async () => {
+test('receipts go once they are a day old, however many they are', async () => {
   for (const key of ['old', 'young'])
     await expectDone(server.put('/v1/policy', {}, { 'idempotency-key': key }));
   await query(server.db, "UPDATE receipts SET expires_at_ms = expires_at_ms - 86400000 WHERE key = 'old'");
+  await query(
+    server.db,
+    `INSERT INTO receipts WITH RECURSIVE counted (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM counted WHERE n < 5000)
+     SELECT 'someone', 'older ' || n, '', '{}', n FROM counted`,
+  );
 
   await server.restart();
 
-  expect(await query(server.db, 'SELECT key FROM receipts')).toEqual([{ key: 'young' }]);
+  await expect
+    .poll(() => query(server.db, 'SELECT key FROM receipts'), { timeout: 20_000 })
+    .toEqual([{ key: 'young' }]);
 });

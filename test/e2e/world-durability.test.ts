@@ -48,6 +48,15 @@ describe('what a world has acknowledged', () => {
     expect(events.map(({ data }) => data.actor)).toEqual(sent.map(({ id }) => id));
   });
 
+  it('takes keys that a database cannot store as they are', async () => {
+    const [world, socket] = [await createWorld(server, 'odd-keys'), await server.connect()];
+    const commands = [{ type: 'spawnActor', class: 'Hero' }];
+    const ask = (idempotencyKey) => socket.ask('commands', { world: world.id, commands, idempotencyKey });
+    const keys = ['a\ud800', 'a\ud801', 'a\0', "b');--"];
+    expect(await Promise.all([...keys, ...keys].map(ask))).toMatchObject(Array(8).fill({ ok: true }));
+    expect((await world.read()).actorCount).toBe(2);
+  });
+
   it('survives a kill under many writers, in whole batches and with its receipts', async () => {
     const BATCH = 40;
     const make = () => server.post('/v1/worlds', {}, keyed('made'));

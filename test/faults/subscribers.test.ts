@@ -26,6 +26,15 @@ it('cuts off a socket that goes on asking for snapshots and never reads one', as
   expect((await server.get('/metrics')).status).toBe(200);
 });
 
+it('refuses a socket that asks for snapshots faster than they are made, and goes on serving it', async () => {
+  const [world, socket] = [await createWorld(server, 'small', { durable: false }), await server.connect()];
+  const ask = () => socket.ask('subscribe', { stream: world.stream, mode: 'CurrentAndFuture' });
+  const replies = await Promise.all(Array.from({ length: 3000 }, ask));
+  expect(new Set(replies.map(({ error }) => error?.code))).toEqual(new Set([undefined, 'rate_limited']));
+  expect(await ask()).toMatchObject({ ok: true });
+  socket.raw.disconnect();
+});
+
 it('takes 1,000 subscribers back at once after a kill, each with all that it missed, while writes go on', async () => {
   const after = await server.cursor();
   await server.post('/v1/features/Door/activate');

@@ -4,10 +4,10 @@ import { sharedServer, type TestServer } from '../support/server.js';
 import { BUNDLES } from './bundles.js';
 import type { Case } from './case.js';
 import { CONTROL_PLANE, INPUTS } from './control-plane.js';
-import { PLAYERS, TRAFFIC } from './traffic.js';
+import { PLAYERS, TRAFFIC, TRANSIT } from './traffic.js';
 import { STEPS, WORLDS } from './worlds.js';
 
-const GROUPS = { INPUTS, CONTROL_PLANE, BUNDLES, WORLDS, STEPS, PLAYERS, TRAFFIC };
+const GROUPS = { INPUTS, CONTROL_PLANE, BUNDLES, WORLDS, STEPS, PLAYERS, TRAFFIC, TRANSIT };
 /** For each thread. A server that kept what it should refuse would die of it. */
 const HEAP_MEGABYTES = 160;
 const TIMEOUT_MS = 30_000;

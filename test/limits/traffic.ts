@@ -1,4 +1,6 @@
-import { expect } from 'vitest';
+import { once } from 'node:events';
+import { get } from 'node:http';
+import { expect, onTestFinished } from 'vitest';
 import { playerOf } from '../support/players.js';
 import { until, type TestServer } from '../support/server.js';
 import { createWorld, gameFiles, spawns } from '../support/worlds.js';
@@ -93,7 +95,14 @@ export const TRAFFIC: Group = {
         const replies = await Promise.all(
           times(500, (index) => socket.ask('commands', { world: id, commands: spawns(20, `b${index}-`) })),
         );
-        return replies.find(({ ok }) => !ok).error.detail;
+        expect(replies.find(({ ok }) => !ok).error.detail).toContain('--max-queued-writes');
+        // These wait for their keys to be looked up, and not for the world.
+        const keyed = await Promise.all(
+          times(500, (index) =>
+            socket.ask('commands', { world: id, commands: [], idempotencyKey: `k${index}` }),
+          ),
+        );
+        return keyed.find(({ ok }) => !ok).error.detail;
       },
     },
     maxWaits: {
@@ -122,6 +131,47 @@ export const TRAFFIC: Group = {
         expect(new Set(outcomes.map(({ status }) => status))).toEqual(new Set(['rejected']));
         const upgrade = { connection: 'Upgrade', upgrade: 'websocket' };
         return detailOf(server.get('/socket.io/?EIO=4&transport=websocket', upgrade), 'rate_limited');
+      },
+    },
+  },
+};
+
+/** Asks for a reply that is too large for the system's buffers, and reads only its head. */
+async function leaveUnread({ url }: TestServer, path: string) {
+  const asking = get(url + path, { agent: false, headers: { authorization: 'Bearer root-secret' } });
+  onTestFinished(() => void asking.destroy());
+  return (await once(asking, 'response'))[0];
+}
+
+const HEAVY = '/v1/worlds/heavy/actors';
+
+export const TRANSIT: Group = {
+  files: gameFiles({
+    actorClasses: { Hero: { extends: 'Character', components: ['Cargo'] } },
+    componentClasses: { Cargo: { properties: { text: 'x'.repeat(1e6) } } },
+  }),
+  cases: {
+    maxTransitBytes: {
+      limit: 26_000_000,
+      async within(server) {
+        const world = await createWorld(server, 'heavy', { durable: false });
+        await taken(world.batch(spawns(12)));
+        // What has been read counts no more.
+        for (let round = 0; round < 3; round += 1) await taken(server.get(HEAVY), server.get(HEAVY));
+      },
+      async refused(server) {
+        const unread = [];
+        for (let count = 0; count < 30; count += 1) unread.push(await leaveUnread(server, HEAVY));
+        expect(unread.map(({ statusCode }) => statusCode)).toEqual([200, 200, ...times(28, () => 429)]);
+        await taken(server.put('/v1/policy', {}));
+        const detail = await flood(
+          20,
+          () => server.post('/v1/worlds/heavy/commands', '{"commands":[]}'.padEnd(4_000_000)),
+          'rate_limited',
+        );
+        for (const response of unread) response.destroy();
+        await until(async () => (await server.get(HEAVY)).status === 200);
+        return detail;
       },
     },
   },

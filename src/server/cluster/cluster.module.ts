@@ -15,6 +15,7 @@ import { ProjectAgreement } from './features/project-agreement.js';
 import { Barrier } from './forwarding/barrier.js';
 import { Courier } from './forwarding/courier.js';
 import { Destinations } from './forwarding/destinations.js';
+import { Reach } from './forwarding/reach.js';
 import { RequestRouter } from './forwarding/request-router.js';
 import { SocketRelay } from './forwarding/socket-relay.js';
 import { Tickets } from './forwarding/tickets.js';
@@ -49,6 +50,7 @@ const ON_POSTGRES = [
   WorldLists,
   WorldKeeper,
   Tickets,
+  Reach,
   Courier,
   Barrier,
   Destinations,

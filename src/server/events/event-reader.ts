@@ -30,7 +30,8 @@ export class EventReader {
       position = read.position;
       return read.events.length > 0 && read.events;
     };
-    const events = await this.lifetime.waitFor(readOn, anyOf(history.appended, caller.revoked), query.wait);
+    const changes = anyOf(history.appended, caller.revoked);
+    const events = await this.lifetime.waitFor(readOn, changes, query.wait, this.peers.lostTouch);
     caller.player?.allowance.chargeFor(JSON.stringify(events ?? []).length);
     return { events: events ?? [], cursor: history.cursorAt(position) };
   }

@@ -19,11 +19,12 @@ export interface EventStream {
 }
 
 /** Refuses a snapshot, as JSON text, that is too big to queue. */
-export function requireSendable({ length }: string, { maxQueuedBytes }: Limits): void {
-  if (length <= maxQueuedBytes) return;
+export function requireSendable(json: string, { maxQueuedBytes }: Limits): void {
+  const bytes = Buffer.byteLength(json);
+  if (bytes <= maxQueuedBytes) return;
   throw refusal(
     'too_large',
-    `The snapshot has ${length} bytes, over the limit of ${maxQueuedBytes} (${flagOf('maxQueuedBytes')}). Read it in pages over HTTP.`,
+    `The snapshot has ${bytes} bytes, over the limit of ${maxQueuedBytes} (${flagOf('maxQueuedBytes')}). Read it in pages over HTTP.`,
   );
 }
 

@@ -5,6 +5,7 @@ import { Audience } from './audience.js';
 import { createFilter } from './event-filter.js';
 import { EventHistory } from './event-history.js';
 import { sendServerSentEvents } from './server-sent-events.js';
+import { Subscriber } from './subscriber.js';
 
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
@@ -37,6 +38,19 @@ describe("a socket's heartbeat", () => {
     vi.advanceTimersByTime(15_001);
     const beat = { stream: 'control', events: [], cursor: 'epoch.1' };
     expect(batches).toEqual([beat, beat]);
+  });
+
+  it('goes on while the events before its snapshot are not stored yet', () => {
+    const { history, filter } = stream();
+    const connection = { emit: vi.fn(), conn: { writeBuffer: [] } };
+    const subscriber = new Subscriber(connection as never, { stream: 'control', history, filter } as never);
+    subscriber.follow(3);
+    vi.advanceTimersByTime(15_000);
+    subscriber.end();
+    expect(connection.emit.mock.calls).toEqual([
+      ['events', { stream: 'control', events: [], cursor: 'epoch.3' }],
+    ]);
+    expect(vi.getTimerCount()).toBe(0);
   });
 
   it('is put off by a batch', () => {

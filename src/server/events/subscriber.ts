@@ -1,5 +1,6 @@
 import { toProblem } from '../../protocol/problems.js';
 import { DEFAULT_PAGE_SIZE } from '../../protocol/queries.js';
+import { HEARTBEAT_SECONDS } from '../../protocol/streams.js';
 import type { StopListening } from '../../engine/kernel/emitter.js';
 import { RefusalError } from '../platform/errors.js';
 import { cutOff, queuedBytes, queuedPackets, type Connection } from '../platform/socket/connection.js';
@@ -87,12 +88,21 @@ export class Subscriber implements Member {
 
   /** It goes on in a later turn, since its audience may have yet to hear of the same events. */
   #awaitHead(position: number): void {
-    const stopWatching = this.following.history.appended.listen(() => {
-      stopWatching();
+    const { stream, history } = this.following;
+    const beat = { stream, events: [], cursor: history.cursorAt(position) };
+    const heartbeat = setInterval(
+      () => this.hasRoomFor(0) && this.connection.emit('events', beat),
+      HEARTBEAT_SECONDS * 1000,
+    );
+    const stopWatching = history.appended.listen(() => {
+      this.end();
       const resuming = setImmediate(() => this.follow(position));
       this.#stop = () => clearImmediate(resuming);
     });
-    this.#stop = stopWatching;
+    this.#stop = () => {
+      clearInterval(heartbeat);
+      stopWatching();
+    };
   }
 
   /** A client that misses the notice hears the same when it reconnects with its cursor. */

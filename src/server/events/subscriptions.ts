@@ -2,6 +2,8 @@ import { Injectable } from '@nestjs/common';
 import type { Counter } from 'prom-client';
 import type { Snapshot, Subscription } from '../../protocol/streams.js';
 import { Config } from '../platform/config.js';
+import { refusal } from '../platform/errors.js';
+import { Lanes } from '../platform/lanes.js';
 import { Metrics } from '../platform/operations/metrics.js';
 import type { Connection } from '../platform/socket/connection.js';
 import { Audience } from './audience.js';
@@ -10,11 +12,7 @@ import type { EventHistory } from './event-history.js';
 import { EventStreams, requireSendable, type EventStream } from './event-streams.js';
 import { Subscriber } from './subscriber.js';
 
-interface Slot {
-  subscriber?: Subscriber;
-  /** Messages about one stream take effect in the order in which they came, though a snapshot takes time. */
-  lastMessage: Promise<unknown>;
-}
+const MOST_WAITING_MESSAGES = 256;
 
 export interface Start {
   readonly cursor: string;
@@ -24,7 +22,8 @@ export interface Start {
 /** Every socket's subscriptions, one for each stream. */
 @Injectable()
 export class Subscriptions {
-  readonly #slots = new Map<Connection, Map<string, Slot>>();
+  readonly #subscribers = new Map<Connection, Map<string, Subscriber>>();
+  readonly #messages = new Lanes();
   readonly #audiences = new Map<string, Audience>();
   readonly #cutOff: Counter;
 
@@ -38,7 +37,7 @@ export class Subscriptions {
       'Subscribers that fell behind the history that is kept.',
     );
     metrics.gauge('subscribed_sockets', 'Sockets that have subscribed to a stream.', [], (gauge) =>
-      gauge.set(this.#slots.size),
+      gauge.set(this.#subscribers.size),
     );
   }
 
@@ -53,7 +52,7 @@ export class Subscriptions {
     const stream = this.streams.require(name, subscription, caller);
     const { history } = stream;
     const filter = createFilter(subscription, caller.player?.serial);
-    return this.#inOrder(this.#slotOf(connection, name), async (slot) => {
+    return this.#inOrder(connection, name, async () => {
       const exact =
         after === undefined && mode === 'CurrentAndFuture'
           ? await this.#takeSnapshot(stream, subscription)
@@ -61,29 +60,36 @@ export class Subscriptions {
       if (!connection.connected) return;
       const position = exact?.position ?? (after === undefined ? history.head : history.positionOf(after));
       caller.player?.allowance.chargeFor(history.bytesAfter(position));
-      slot.subscriber?.end();
-      slot.subscriber = new Subscriber(connection, {
+      this.#end(connection, name);
+      const subscriber = new Subscriber(connection, {
         stream: name,
         history,
         filter,
         maxQueuedBytes: this.config.limits.maxQueuedBytes,
         audience: () => this.#audienceOf(name, history, filter),
         onCutOff: () => this.#cutOff.inc(),
-        onStreamOver: () => this.#slots.get(connection)?.delete(name),
+        onStreamOver: () => this.#end(connection, name),
       });
+      const subscribers = this.#subscribers.get(connection) ?? new Map<string, Subscriber>();
+      this.#subscribers.set(connection, subscribers.set(name, subscriber));
       accept({ cursor: history.cursorAt(position), ...(exact && { snapshot: exact.value }) });
-      if (connection.connected) slot.subscriber.follow(position);
+      if (connection.connected) subscriber.follow(position);
     });
   }
 
-  async unsubscribe(connection: Connection, stream: string): Promise<void> {
-    const slot = this.#slots.get(connection)?.get(stream);
-    if (slot) await this.#inOrder(slot, ({ subscriber }) => subscriber?.end());
+  unsubscribe(connection: Connection, stream: string): Promise<void> {
+    return this.#inOrder(connection, stream, () => Promise.resolve(this.#end(connection, stream)));
   }
 
   forget(connection: Connection): void {
-    for (const { subscriber } of this.#slots.get(connection)?.values() ?? []) subscriber?.end();
-    this.#slots.delete(connection);
+    for (const subscriber of this.#subscribers.get(connection)?.values() ?? []) subscriber.end();
+    this.#subscribers.delete(connection);
+  }
+
+  #end(connection: Connection, stream: string): void {
+    const subscribers = this.#subscribers.get(connection);
+    subscribers?.get(stream)?.end();
+    subscribers?.delete(stream);
   }
 
   async #takeSnapshot(stream: EventStream, subscription: Subscription): ReturnType<EventStream['snapshot']> {
@@ -92,17 +98,16 @@ export class Subscriptions {
     return exact;
   }
 
-  #inOrder(slot: Slot, message: (slot: Slot) => void | Promise<void>): Promise<void> {
-    const done = slot.lastMessage.then(() => message(slot));
-    slot.lastMessage = done.catch(() => undefined);
-    return done;
-  }
-
-  #slotOf(connection: Connection, stream: string): Slot {
-    const slots = this.#slots.get(connection) ?? new Map<string, Slot>();
-    const slot = slots.get(stream) ?? { lastMessage: Promise.resolve() };
-    if (connection.connected) this.#slots.set(connection, slots.set(stream, slot));
-    return slot;
+  /** Messages about one stream take effect in the order in which they came, though a snapshot takes time. */
+  #inOrder(connection: Connection, stream: string, message: () => Promise<void>): Promise<void> {
+    const lane = `${connection.id} ${stream}`;
+    if (this.#messages.waitingIn(lane) >= MOST_WAITING_MESSAGES) {
+      throw refusal(
+        'rate_limited',
+        `${MOST_WAITING_MESSAGES} messages of this socket about this stream are waiting. Await their answers.`,
+      );
+    }
+    return this.#messages.take(lane, () => (connection.connected ? message() : Promise.resolve()));
   }
 
   #audienceOf(stream: string, history: EventHistory, filter: EventFilter): Audience {

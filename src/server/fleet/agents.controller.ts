@@ -6,6 +6,7 @@ import type { Call } from '../platform/http/call.js';
 import { Incoming, Serves } from '../platform/http/decorators.js';
 import { asJson } from '../platform/http/json-reply.js';
 import { Lifetime } from '../platform/lifetime.js';
+import { Peers } from '../platform/peers.js';
 import { Agents } from './agents.js';
 import { Desires, type Answer } from './desires.js';
 import { Followers } from './followers.js';
@@ -15,6 +16,7 @@ import { Landings } from './landings.js';
 export class AgentsController {
   constructor(
     private readonly lifetime: Lifetime,
+    private readonly peers: Peers,
     private readonly agents: Agents,
     private readonly desires: Desires,
     private readonly followers: Followers,
@@ -36,7 +38,8 @@ export class AgentsController {
       return this.desires.answerFor(this.agents.require(params.id));
     };
     const changes = anyOf({ listen: (wake) => this.followers.listen(params.id, wake) }, caller.revoked);
-    await this.lifetime.waitFor(() => answer().desired.version !== query.version, changes, query.wait);
+    const isNews = (): boolean => answer().desired.version !== query.version;
+    await this.lifetime.waitFor(isNews, changes, query.wait, this.peers.lostTouch);
     return asJson(reply, answer().text);
   }
 

@@ -117,7 +117,7 @@ export class Agents {
     };
     if (agent && isDeepStrictEqual(merged, agent)) return agent;
     const limit = this.config.limits.maxAgentBytes;
-    if (JSON.stringify(merged).length > limit) {
+    if (Buffer.byteLength(JSON.stringify(merged)) > limit) {
       const detail = `All that ${id} has reported would be over ${limit} bytes (${flagOf('maxAgentBytes')}).`;
       throw refusal('too_large', `${detail} Delete it, and report less.`);
     }

@@ -46,11 +46,12 @@ export class Lifetime {
     this.stopping.emit();
   }
 
-  /** Asks `probe` now and after each change. Gives its first answer, or nothing when time is up. */
+  /** Asks `probe` now and after each change. Gives its first answer, or nothing when time is up or it is `cutShort`. */
   waitFor<Answer>(
     probe: () => Answer | undefined | false,
     changes: Changes,
     seconds: number,
+    cutShort?: Changes,
   ): Promise<Answer | undefined> {
     const first = probe();
     if (first || seconds <= 0 || this.#isStopping) return Promise.resolve(first || undefined);
@@ -74,6 +75,7 @@ export class Lifetime {
       };
       const timer = Number.isFinite(seconds) ? setTimeout(finish, seconds * 1000) : undefined;
       const listeners = [changes.listen(check), this.stopping.listen(finish as () => void)];
+      if (cutShort) listeners.push(cutShort.listen(finish as () => void));
     });
   }
 }

@@ -33,6 +33,11 @@ export const LIMITS = {
     meaning: 'size of the events kept for the control stream, and for all worlds together',
   },
   maxQueuedBytes: { byDefault: 16 * MIB, meaning: 'bytes waiting to be sent to one subscriber' },
+  maxTransitBytes: {
+    byDefault: 512 * MIB,
+    meaning:
+      'size of all large requests that await their answers, and large replies that await their readers',
+  },
   maxQueuedWrites: {
     byDefault: 10_000,
     meaning: 'writes waiting for the database, or requests for one world',

@@ -61,5 +61,9 @@ export class Log {
 function gatherer(output: DestinationStream): DestinationStream {
   const lines: string[] = [];
   const flush = (): void => output.write(lines.splice(0).join(''));
-  return { write: (line) => void (lines.push(line) === 1 && setImmediate(flush)) };
+  return {
+    write(line): void {
+      if (lines.push(line) === 1) setImmediate(flush);
+    },
+  };
 }

@@ -20,6 +20,7 @@ import { OperationsController } from './operations/operations.controller.js';
 import { Peers } from './peers.js';
 import { RightOfWay } from './right-of-way.js';
 import { SocketMessages } from './socket/socket-messages.js';
+import { Transit } from './transit.js';
 
 /** Opened before Nest starts, because each may have a reason not to start at all. */
 export interface Foundations {
@@ -45,6 +46,7 @@ export class PlatformModule {
       SocketMessages,
       Access,
       Peers,
+      Transit,
     ];
     return {
       module: PlatformModule,

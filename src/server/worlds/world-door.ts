@@ -3,12 +3,13 @@ import { succeed } from '../../engine/kernel/result.js';
 import type { Caller } from '../platform/auth/caller.js';
 import { Config } from '../platform/config.js';
 import { keyOf, Receipts, type Idempotency } from '../platform/database/receipts.js';
-import { refusal, unwrap } from '../platform/errors.js';
+import { refusal, RefusalError, unwrap } from '../platform/errors.js';
 import type { Write } from '../platform/http/call.js';
+import { Lanes } from '../platform/lanes.js';
 import { flagOf } from '../platform/limits.js';
 import { keyOfPageToken } from '../platform/paging.js';
 import type { Answer, Sender, WorldRequest } from './threads/messages.js';
-import type { Outcome } from './world-run.js';
+import { refuseLongQueue, type Outcome } from './world-run.js';
 import { Worlds } from './worlds.js';
 
 type Writer = Pick<Write, 'caller' | 'idempotency'>;
@@ -28,8 +29,8 @@ function senderOf(caller: Caller): Sender {
 export class WorldDoor {
   /** By idempotency key: the request that is using it now. */
   readonly #underWay = new Map<string, Promise<unknown>>();
-  /** By world: the last write that is still having its key looked up, so that no later one overtakes it. */
-  readonly #admissions = new Map<string, Promise<unknown>>();
+  /** By world: the writes that are having their keys looked up, and the later ones that must not overtake them. */
+  readonly #admissions = new Lanes();
 
   constructor(
     private readonly config: Config,
@@ -97,7 +98,9 @@ export class WorldDoor {
   }
 
   create(body: Parameters<Worlds['create']>[0], { idempotency }: Writer): Promise<Json> {
-    return this.#once(body.id ?? '', idempotency, () => this.worlds.create(body, idempotency));
+    // A world with no id yet has nothing to keep in order with.
+    const lane = body.id ?? (idempotency ? keyOf(idempotency) : '');
+    return this.#once(lane, idempotency, () => this.worlds.create(body, idempotency));
   }
 
   delete(world: string, { idempotency }: Writer): Promise<Json> {
@@ -134,18 +137,18 @@ export class WorldDoor {
     idempotency: Idempotency | undefined,
     send: () => Promise<Answer>,
   ): Promise<Json> {
-    const ahead = this.#admissions.get(world);
-    if (!ahead && !idempotency) return unwrap(await send());
+    const ahead = this.#admissions.waitingIn(world);
+    if (ahead === 0 && !idempotency) return unwrap(await send());
+    const limit = this.config.limits.maxQueuedWrites;
+    if (ahead >= limit) throw new RefusalError(refuseLongQueue(limit).error);
     const twin = idempotency && this.#underWay.get(keyOf(idempotency));
 
-    const admitted = (async (): Promise<{ answering: Promise<Answer> | Answer }> => {
-      await ahead;
+    const admitted = this.#admissions.take(world, async () => {
       await twin;
       const receipt = await this.receipts.find<Answer>(idempotency);
       return { answering: receipt ? receipt.answer : send() };
-    })();
+    });
     const answered = admitted.then(({ answering }) => answering);
-    track(this.#admissions, world, admitted);
     if (idempotency) track(this.#underWay, keyOf(idempotency), answered);
     return unwrap(await answered);
   }

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Counter } from 'prom-client';
-import { refuse, type Failure, type Refusal } from '../../engine/kernel/result.js';
+import { refuse, type Failure, type Refusal, type Refused } from '../../engine/kernel/result.js';
 import type { EventHistory } from '../events/event-history.js';
 import { Config } from '../platform/config.js';
 import { Database } from '../platform/database/database.js';
@@ -82,6 +82,13 @@ function isWrite({ kind }: Pending): boolean {
   return kind === 'write' || kind === 'creation';
 }
 
+export function refuseLongQueue(limit: number): Refused {
+  return refuse(
+    'rate_limited',
+    `${limit} requests are already waiting for this world (${flagOf('maxQueuedWrites')}). Try again shortly.`,
+  );
+}
+
 /** One load of one world on one worker, as the control plane sees it. */
 export class WorldRun implements Tenant {
   readonly history: EventHistory;
@@ -107,10 +114,7 @@ export class WorldRun implements Tenant {
     // Before it runs, since undoing it would take a load.
     const shortage = kind === 'write' && this.owner.durable && this.services.database.shortage.refusal;
     if (shortage) return Promise.resolve(this.#outcome({ ok: false, error: shortage }));
-    if (this.#pending.size >= limit) {
-      const detail = `${limit} requests are already waiting for this world (${flagOf('maxQueuedWrites')}). Try again shortly.`;
-      return Promise.resolve(this.#outcome(refuse('rate_limited', detail)));
-    }
+    if (this.#pending.size >= limit) return Promise.resolve(this.#outcome(refuseLongQueue(limit)));
     return new Promise((resolve) => {
       this.#pending.set((this.#lastRequest += 1), { resolve, idempotency, kind });
       this.#tenancy.send(

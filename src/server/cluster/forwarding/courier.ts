@@ -1,17 +1,23 @@
-import http, { type IncomingMessage } from 'node:http';
+import http, { type ClientRequest, type IncomingMessage } from 'node:http';
 import https from 'node:https';
+import type { Socket } from 'node:net';
 import { Injectable } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import type { Refusal } from '../../../engine/kernel/result.js';
 import { secretIn } from '../../platform/auth/access.js';
 import type { Caller } from '../../platform/auth/caller.js';
-import { RefusalError } from '../../platform/errors.js';
+import { Config } from '../../platform/config.js';
+import { refusal, RefusalError } from '../../platform/errors.js';
+import { flagOf } from '../../platform/limits.js';
+import { Transit } from '../../platform/transit.js';
 import { Roster } from '../membership/roster.js';
+import { Reach } from './reach.js';
 import { Tickets } from './tickets.js';
 
 const PASSED_ON = ['accept', 'idempotency-key', 'if-match', 'last-event-id'];
 /** Sooner than the other side does, or a request could meet a connection that is just being closed. */
 const KEEP_ALIVE = { keepAlive: true, timeout: 30_000 };
+const CONNECT_TIMEOUT_MS = 5000;
 
 /** `not_ready` promises that nothing was done. */
 export function refuseUnreachable(url: string | undefined, mayHaveArrived: boolean): Refusal {
@@ -31,42 +37,91 @@ export function refuseUnreachable(url: string | undefined, mayHaveArrived: boole
 @Injectable()
 export class Courier {
   readonly #agents = { http: new http.Agent(KEEP_ALIVE), https: new https.Agent(KEEP_ALIVE) };
+  /** By process. */
+  readonly #unanswered = new Map<string, number>();
 
   constructor(
+    private readonly config: Config,
+    private readonly transit: Transit,
     private readonly roster: Roster,
+    private readonly reach: Reach,
     private readonly tickets: Tickets,
   ) {}
 
-  /** Gives up if the process leaves the cluster, as one that has frozen will. */
-  send(
+  async send(
     process: string,
-    { method, url: path, headers, body }: FastifyRequest,
+    request: FastifyRequest,
     caller: Caller,
     signal: AbortSignal,
   ): Promise<IncomingMessage> {
+    const limit = this.config.limits.maxQueuedWrites;
+    if ((this.#unanswered.get(process) ?? 0) >= limit) {
+      throw refusal(
+        'rate_limited',
+        `${limit} requests are already waiting for the process that is to answer (${flagOf('maxQueuedWrites')}). Try again shortly.`,
+      );
+    }
+    const release = this.transit.admit(bodyOf(request)?.length ?? 0);
+    this.#count(process, 1);
+    try {
+      return await this.#deliver(process, this.#open(process, request, caller, signal), bodyOf(request));
+    } finally {
+      this.#count(process, -1);
+      release?.();
+    }
+  }
+
+  #open(process: string, incoming: FastifyRequest, caller: Caller, signal: AbortSignal): ClientRequest {
     const url = this.roster.get(process)?.url;
-    if (url === undefined) return Promise.reject(new RefusalError(refuseUnreachable(url, false)));
+    if (url === undefined) throw new RefusalError(refuseUnreachable(url, false));
     const [{ request }, agent] = url.startsWith('https:')
       ? [https, this.#agents.https]
       : [http, this.#agents.http];
-    const bytes = Buffer.isBuffer(body) ? body : undefined;
+    const [{ method, url: path, headers }, body] = [incoming, bodyOf(incoming)];
     const sent = {
       ...Object.fromEntries(
         PASSED_ON.flatMap((name) => (headers[name] === undefined ? [] : [[name, headers[name]]])),
       ),
       ...this.tickets.headersFor(process, caller, secretIn(headers)),
-      ...(bytes && { 'content-length': bytes.length }),
+      ...(body && { 'content-length': body.length }),
     };
+    return request(url, { method, path, headers: sent, agent, signal });
+  }
+
+  /** Gives up if the process leaves the cluster, as one that has frozen will. */
+  #deliver(process: string, outgoing: ClientRequest, body: Buffer | undefined): Promise<IncomingMessage> {
+    const url = this.roster.get(process)?.url;
+    const stopListening = this.roster.left.listen(
+      (id) => id === process && outgoing.destroy(new Error('It left')),
+    );
+    outgoing.once('close', stopListening).once('socket', limitConnecting);
     return new Promise((resolve, reject) => {
-      const outgoing = request(url, { method, path, headers: sent, agent, signal }, resolve);
-      const stopListening = this.roster.left.listen(
-        (id) => id === process && outgoing.destroy(new Error('It left')),
-      );
-      outgoing.once('close', stopListening);
-      outgoing.on('error', ({ syscall }: NodeJS.ErrnoException) =>
-        reject(new RefusalError(refuseUnreachable(url, syscall !== 'connect' && syscall !== 'getaddrinfo'))),
-      );
-      outgoing.end(bytes);
+      outgoing.once('response', resolve).on('error', ({ syscall, message }: NodeJS.ErrnoException) => {
+        const mayHaveArrived = syscall !== 'connect' && syscall !== 'getaddrinfo';
+        if (!mayHaveArrived) this.reach.noteFailure(process, message);
+        reject(new RefusalError(refuseUnreachable(url, mayHaveArrived)));
+      });
+      outgoing.end(body);
     });
   }
+
+  #count(process: string, more: number): void {
+    const count = (this.#unanswered.get(process) ?? 0) + more;
+    if (count > 0) this.#unanswered.set(process, count);
+    else this.#unanswered.delete(process);
+  }
+}
+
+function bodyOf({ body }: FastifyRequest): Buffer | undefined {
+  return Buffer.isBuffer(body) ? body : undefined;
+}
+
+/** The system would go on for minutes with an address that drops packets. */
+function limitConnecting(socket: Socket): void {
+  if (!socket.connecting) return;
+  const giveUp = (): void => {
+    if (socket.connecting)
+      socket.destroy(Object.assign(new Error('connect timed out'), { syscall: 'connect' }));
+  };
+  setTimeout(giveUp, CONNECT_TIMEOUT_MS).unref();
 }

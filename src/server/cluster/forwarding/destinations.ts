@@ -5,6 +5,7 @@ import { Facts } from '../membership/facts.js';
 import { Lease } from '../membership/lease.js';
 import { Roster } from '../membership/roster.js';
 import { leastLoaded, Placements } from '../worlds/placements.js';
+import { Reach } from './reach.js';
 
 export function worldOfStream(stream: unknown): string | undefined {
   return typeof stream === 'string' ? /^worlds\/(.*)$/s.exec(stream)?.[1] : undefined;
@@ -24,6 +25,7 @@ export class Destinations {
     private readonly roster: Roster,
     private readonly agreement: ProjectAgreement,
     private readonly placements: Placements,
+    private readonly reach: Reach,
   ) {}
 
   ofWorld(world: string): string | undefined {
@@ -41,6 +43,7 @@ export class Destinations {
     if (made !== undefined) return this.#other(made);
     const nearestFirst = this.roster
       .takers()
+      .filter((id) => !this.reach.misses(id))
       .sort((a, b) => Number(b === this.lease.id) - Number(a === this.lease.id));
     const taker = leastLoaded(
       new Map(nearestFirst.map((id) => [id, this.placements.countOf(id) + (this.#expected.get(id) ?? 0)])),
@@ -55,7 +58,7 @@ export class Destinations {
     return this.#other(taker);
   }
 
-  /** Agents would be told one thing here and another elsewhere. */
+  /** For what this process would answer, or check, by other content than the cluster has. */
   requireContent(): void {
     if (this.roster.self?.status === 'Aside')
       throw refusal('not_ready', `This process stands aside: ${this.agreement.describeDifference()}`);

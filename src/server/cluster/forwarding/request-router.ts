@@ -18,6 +18,8 @@ import { hasTicket } from './tickets.js';
 
 const READS_SHARED_STATE = /^\/(v1|ofrep)\//;
 const TELLS_THE_FLEET = /^\/(v1\/agents\/|ofrep\/)/;
+/** Not a kill switch, which is safe by any content. */
+const MOVES_TARGETS = /^\/v1\/(features|changes|schedules|rollouts)(?!.*kill-switch)/;
 const OF_ONE_CONNECTION = new Set(['connection', 'keep-alive', 'transfer-encoding']);
 
 /** Holds each request at the barrier, and sends it on if another process has what it is about. */
@@ -58,8 +60,12 @@ export class RequestRouter {
     // It left while it was at the barrier, so no `close` is to come.
     if (reply.raw.destroyed) return Boolean(reply.hijack());
     const caller = this.access.authenticate(request.headers);
+    const isWrite = request.method !== 'GET' && request.method !== 'HEAD';
     const process = this.#destinationOf(request, reply, caller);
-    if (process === undefined) return false;
+    if (process === undefined) {
+      if (isWrite && MOVES_TARGETS.test(url)) this.destinations.requireContent();
+      return false;
+    }
     request.isSentOn = true;
     this.#forward(process, request, reply, caller).catch((error: unknown) =>
       sendProblem(reply, this.log.explain(error)),

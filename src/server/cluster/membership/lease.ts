@@ -12,6 +12,8 @@ import { beatMsOf, judge, type Verdict, type Vitals } from './vitals.js';
 
 /** The rest is for timers that fire late, and clocks that drift. */
 const SHARE_RELIED_ON = 0.8;
+/** In the words of `pg`, for a statement and for connecting. */
+const GOT_NO_ANSWER = /Query read timeout|timeout expired/;
 
 /** This process's lease, which covers all its worlds, and the connection that renews it and holds its locks. */
 @Injectable()
@@ -94,8 +96,9 @@ export class Lease {
     try {
       await this.#renew(this.#session?.hasEnded === false ? this.#session : await this.#connect());
     } catch (error) {
-      if (wasConnected && !this.#isOver)
-        this.log.pino.warn({ cause: faultOf(error).cause }, 'the lease cannot be renewed');
+      const { cause } = faultOf(error);
+      if (wasConnected && !this.#isOver) this.log.pino.warn({ cause }, 'the lease cannot be renewed');
+      if (GOT_NO_ANSWER.test(cause)) this.database.dropConnections();
     }
     if (this.#isOver) return;
     this.#nextBeat = setTimeout(() => void this.#beat(), beatMsOf(this.leaseMs));

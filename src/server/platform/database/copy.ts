@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { DataSource, EntitySchema, ObjectLiteral, QueryRunner } from 'typeorm';
 import { labelOf } from '../database-url.js';
 import { StartError } from '../errors.js';
+import type { Store } from './database.js';
 import { openPool, preparePostgres } from './postgres.js';
 import { DirectSender } from './sender.js';
 import { copySqlite, openSqlite } from './sqlite.js';
@@ -35,6 +36,7 @@ export async function copyToPostgres(
   file: string,
   url: string,
   entities: EntitySchema[],
+  finish: Store,
 ): Promise<RowCounts> {
   const from = await openSqlite(file, entities);
   try {
@@ -50,6 +52,7 @@ export async function copyToPostgres(
           `${labelOf(url)} is already in use, and was left untouched. Name an empty database.`,
         );
       const counts = await copyRows(from.reader.createQueryRunner(), to, entities);
+      await Transaction.run(new DirectSender(to), finish);
       // A server that started meanwhile then finds the journal changed, and reads the database afresh.
       await to.query("UPDATE journal SET revision = 1, id = 'migrated'");
       await to.query('UPDATE control SET revision = 1');

@@ -1,5 +1,5 @@
 import pg from 'pg';
-import { DataSource, type EntitySchema, type QueryRunner } from 'typeorm';
+import { DataSource, QueryFailedError, type EntitySchema, type QueryRunner } from 'typeorm';
 import type { PostgresConnectionOptions } from 'typeorm/driver/postgres/PostgresConnectionOptions.js';
 import { MIGRATIONS } from '../../../../migrations/index.js';
 import { labelOf } from '../database-url.js';
@@ -27,8 +27,10 @@ export interface PostgresAddress {
 /** The database may well be there in a moment. */
 export class UnreachableError extends StartError {}
 
-/** Turns each failure of a statement into the error that `explain` gives. */
-class ExplainedSource extends DataSource {
+/** Connections that turn each failure of a statement into the error that `explain` gives. */
+export class Pool extends DataSource {
+  readonly #clients = new Set<pg.Client>();
+
   constructor(
     options: PostgresConnectionOptions,
     private readonly explain: (fault: Fault) => Error,
@@ -36,14 +38,22 @@ class ExplainedSource extends DataSource {
     super(options);
   }
 
+  /** The statements that are waiting fail, and later ones get new connections. */
+  dropConnections(): void {
+    for (const { connection } of this.#clients) connection.stream.destroy();
+  }
+
   override createQueryRunner(): QueryRunner {
     const runner = super.createQueryRunner();
     const query = runner.query.bind(runner) as (...given: unknown[]) => Promise<unknown>;
     const explained = async (statement: string, values?: unknown[], ...rest: unknown[]): Promise<unknown> => {
       try {
+        this.#note((await runner.connect()) as pg.Client);
         return await query(statement, values?.map(withoutNul), ...rest);
       } catch (error) {
-        const fault = faultOf(error);
+        // Whatever keeps it from connecting, such as a changed password, says nothing against the statement.
+        const fault: Fault =
+          error instanceof QueryFailedError ? faultOf(error) : { ...faultOf(error), kind: 'unreachable' };
         // After a timeout it may still be in a transaction, which its next user would join.
         if (fault.kind === 'unreachable' && !runner.isReleased)
           await runner.connect().then(
@@ -54,6 +64,10 @@ class ExplainedSource extends DataSource {
       }
     };
     return Object.assign(runner, { query: explained });
+  }
+
+  #note(client: pg.Client): void {
+    if (!this.#clients.has(client)) this.#clients.add(client.once('end', () => this.#clients.delete(client)));
   }
 }
 
@@ -68,7 +82,7 @@ export async function openPool(
   entities: EntitySchema[],
   { size, statementMs = STATEMENT_TIMEOUT_MS }: { size: number; statementMs?: number },
   explain: (fault: Fault) => Error = (fault) => toStartError(url, fault),
-): Promise<DataSource> {
+): Promise<Pool> {
   const extra: pg.PoolConfig = {
     max: size,
     keepAlive: true,
@@ -81,7 +95,7 @@ export async function openPool(
   };
   const options = { type: 'postgres', driver: pg, url, extra, entities, migrations: MIGRATIONS } as const;
   try {
-    return await new ExplainedSource({ ...options, installExtensions: false }, explain).initialize();
+    return await new Pool({ ...options, installExtensions: false }, explain).initialize();
   } catch (error) {
     throw toStartError(url, faultOf(error));
   }

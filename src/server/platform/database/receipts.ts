@@ -1,14 +1,15 @@
-import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
-import { EntitySchema, In, LessThan } from 'typeorm';
+import { Injectable } from '@nestjs/common';
+import { EntitySchema, In, LessThanOrEqual } from 'typeorm';
 import { refusal } from '../errors.js';
+import { Lifetime } from '../lifetime.js';
 import { Log } from '../log.js';
 import { integerColumn, primary, textColumn } from './columns.js';
 import { Database } from './database.js';
 import type { Transaction } from './transaction.js';
 
 const RECEIPT_LIFE_MS = 24 * 3_600_000;
-// Often, since other writes wait while the expired ones are deleted.
 const PRUNE_EVERY_MS = 60_000;
+const PRUNED_AT_ONCE = 2000;
 const MOST_BYTES_IN_MEMORY = 128 * 1024 * 1024;
 const BYTES_BESIDE_AN_ANSWER = 500;
 
@@ -42,24 +43,22 @@ export const receiptEntity = new EntitySchema<ReceiptRow>({
 
 /** The first answers to writes that came with an idempotency key. */
 @Injectable()
-export class Receipts implements OnModuleInit, OnModuleDestroy {
+export class Receipts {
   /** Of worlds that are not stored, oldest first. */
   readonly #inMemory = new Map<string, ReceiptRow>();
   #bytesInMemory = 0;
-  #pruning: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly database: Database,
-    private readonly log: Log,
-  ) {}
-
-  onModuleInit(): void {
-    this.#prune();
-    this.#pruning = setInterval(() => this.#prune(), PRUNE_EVERY_MS);
-  }
-
-  onModuleDestroy(): void {
-    clearInterval(this.#pruning);
+    private readonly lifetime: Lifetime,
+    log: Log,
+  ) {
+    const prune = (): void => log.watch(this.#prune(), 'pruning receipts');
+    lifetime.started.listen(() => {
+      prune();
+      const pruning = setInterval(prune, PRUNE_EVERY_MS);
+      lifetime.stopping.listen(() => clearInterval(pruning));
+    });
   }
 
   async find<Answer>(idempotency: Idempotency | undefined): Promise<{ answer: Answer } | undefined> {
@@ -121,12 +120,20 @@ export class Receipts implements OnModuleInit, OnModuleDestroy {
     this.#inMemory.delete(key);
   }
 
-  #prune(): void {
-    const expired = { expiresAtMs: LessThan(Date.now()) };
-    this.log.watch(
-      this.database.write((transaction) => transaction.delete(receiptEntity, expired)),
-      'pruning receipts',
-    );
+  /** In batches, since other writes wait for each, and a day's receipts may expire during one downtime. */
+  async #prune(): Promise<void> {
+    const now = Date.now();
+    const [edge] = await this.database.read(receiptEntity).find({
+      select: { expiresAtMs: true },
+      where: { expiresAtMs: LessThanOrEqual(now) },
+      order: { expiresAtMs: 'ASC' },
+      skip: PRUNED_AT_ONCE - 1,
+      take: 1,
+    });
+    if (this.lifetime.isStopping) return;
+    const expired = { expiresAtMs: LessThanOrEqual(edge?.expiresAtMs ?? now) };
+    await this.database.write((transaction) => transaction.delete(receiptEntity, expired));
+    if (edge) await this.#prune();
   }
 }
 

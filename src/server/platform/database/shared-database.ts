@@ -1,4 +1,4 @@
-import type { DataSource, EntityManager, EntitySchema, QueryRunner } from 'typeorm';
+import type { EntityManager, EntitySchema, QueryRunner } from 'typeorm';
 import { refusal, type RefusalError } from '../errors.js';
 import { Leadership } from '../leadership.js';
 import type { Log } from '../log.js';
@@ -6,7 +6,7 @@ import { copyToSqlite, openSnapshot } from './copy.js';
 import { Database, type Commit, type Store, type Turn } from './database.js';
 import { Journal } from './journal.js';
 import type { Fault } from './postgres-errors.js';
-import { openPool, preparePostgres, type PostgresAddress } from './postgres.js';
+import { openPool, preparePostgres, type Pool, type PostgresAddress } from './postgres.js';
 import { DirectSender } from './sender.js';
 import { Shortage, ShortageError } from './shortage.js';
 import { Transaction } from './transaction.js';
@@ -20,8 +20,8 @@ const LOCK_CONTROL_ROW = 'SELECT revision::float8, term::float8 FROM control FOR
 const TRIAL_WRITE = 'UPDATE journal SET id = id WHERE revision = (SELECT min(revision) FROM journal)';
 
 interface Pools {
-  readonly writer: DataSource;
-  readonly reader: DataSource;
+  readonly writer: Pool;
+  readonly reader: Pool;
 }
 
 /** PostgreSQL. A turn locks the control row and takes in what other processes wrote, before it checks anything. */
@@ -95,15 +95,23 @@ export class SharedDatabase extends Database {
     await copyToSqlite(this.address.url, file, this.entities);
   }
 
+  /** For a network that has gone silent, where each connection would otherwise wait out a statement's time. */
+  dropConnections(): void {
+    this.pools.writer.dropConnections();
+    this.pools.reader.dropConnections();
+  }
+
   /** A caller hears 503 whatever the fault. A write that met one may have been stored, or not. */
   explain({ kind, cause }: Fault): RefusalError {
     if (kind === 'refused') {
       this.log.pino.error({ cause }, 'the database refused a statement');
       return refusal('storage_unavailable', `The database refused a statement (${cause}).`);
     }
-    const detail = `The database is not available (${cause}). Try again, with the same Idempotency-Key if it was a write.`;
+    // The cause may name its address or user, and callers are refused before their keys can be checked.
+    const detail = `The database is ${kind === 'contention' ? 'busy' : 'not available'}, and the server's log has the cause. Try again, with the same Idempotency-Key if it was a write.`;
     const error = new ShortageError({ code: 'storage_unavailable', detail });
-    if (kind === 'unreachable') this.shortage.note(error.refusal);
+    if (kind === 'unreachable') this.shortage.note(error.refusal, cause);
+    else this.log.pino.warn({ cause }, 'the database gave up on a statement');
     return error;
   }
 

@@ -26,11 +26,11 @@ export class Shortage {
     return this.#over;
   }
 
-  note(refusal: Refusal): void {
+  note(refusal: Refusal, cause = refusal.detail): void {
     const isNew = !this.#refusal;
     this.#refusal = refusal;
     if (!isNew) return;
-    this.log.pino.error({ cause: refusal.detail }, 'the database refuses writes');
+    this.log.pino.error({ cause }, 'the database refuses writes');
     this.#over = new Promise((end) => this.#probeUntilOver(end));
   }
 

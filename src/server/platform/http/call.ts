@@ -72,8 +72,8 @@ export function identify(caller: Caller, key: string, request: unknown): Idempot
   const fingerprint = createHash('sha256')
     .update(JSON.stringify(request, withSortedKeys))
     .digest('base64url');
-  // A socket's key may hold a NUL, which PostgreSQL would store as another.
-  return { credential: caller.id, key: key.replaceAll('\0', '\uFFFD'), fingerprint };
+  // A socket's key may hold a NUL or half a surrogate pair, which a database would store as this.
+  return { credential: caller.id, key: key.replace(/[\0\p{Surrogate}]/gu, '\uFFFD'), fingerprint };
 }
 
 function withSortedKeys(_key: string, value: unknown): unknown {

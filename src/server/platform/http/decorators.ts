@@ -10,12 +10,15 @@ import {
 } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { successStatus, type Route } from '../../../protocol/route.js';
+import type { Release } from '../transit.js';
 import type { Call } from './call.js';
 
 export const ROUTE = Symbol('route');
 
 export type AdmittedRequest = FastifyRequest & {
   call?: Call;
+  /** Ends the count of a large body. */
+  release?: Release | undefined;
   /** Another process answers it, and logs it. */
   isSentOn?: true;
 };

@@ -7,12 +7,14 @@ import { STOPPING } from '../errors.js';
 import { Lifetime } from '../lifetime.js';
 import { Log } from '../log.js';
 import { Metrics } from '../operations/metrics.js';
+import { LARGE_BYTES, Transit } from '../transit.js';
 import type { AdmittedRequest } from './decorators.js';
 import { sendProblem } from './problem.filter.js';
 import { Waits } from './waits.js';
 
 /** It costs no more to keep than its headers may, so its key is looked up only once, by the guard. */
 const SMALL_BODY_BYTES = 16 * 1024;
+const STALLED_READER_MS = 60_000;
 
 /** What happens around every request, whether or not it has a route. */
 @Injectable()
@@ -23,6 +25,7 @@ export class RequestHooks {
     private readonly metrics: Metrics,
     private readonly log: Log,
     private readonly waits: Waits,
+    private readonly transit: Transit,
   ) {}
 
   install(fastify: FastifyInstance): void {
@@ -40,8 +43,10 @@ export class RequestHooks {
       if (refusal) sendProblem(reply, refusal);
       else done();
     });
-    fastify.addHook('onSend', (_request, reply, _payload, done) => {
+    fastify.addHook('onSend', (request: AdmittedRequest, reply, payload, done) => {
       this.waits.leave(reply);
+      request.release?.();
+      if (typeof payload === 'string' && payload.length > LARGE_BYTES) this.#countUnread(reply, payload);
       done();
     });
     fastify.addHook('onResponse', (request, reply, done) => {
@@ -62,6 +67,14 @@ export class RequestHooks {
     } catch (error) {
       return this.log.explain(error);
     }
+  }
+
+  /** Only a read can still be refused. */
+  #countUnread({ request, raw }: FastifyReply, text: string): void {
+    if (raw.destroyed) return;
+    const bytes = Buffer.byteLength(text);
+    const release = request.method === 'GET' ? this.transit.admit(bytes) : this.transit.count(bytes);
+    if (release) raw.setTimeout(STALLED_READER_MS).once('close', release);
   }
 
   /** The route's pattern is recorded and never the URL, which may hold anything. */

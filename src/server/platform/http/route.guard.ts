@@ -6,6 +6,7 @@ import { Access } from '../auth/access.js';
 import type { Caller } from '../auth/caller.js';
 import { Config } from '../config.js';
 import { RightOfWay } from '../right-of-way.js';
+import { Transit } from '../transit.js';
 import { readCall } from './call.js';
 import { ROUTE, type AdmittedRequest } from './decorators.js';
 import { Waits } from './waits.js';
@@ -27,6 +28,7 @@ export class RouteGuard implements CanActivate {
     private readonly config: Config,
     private readonly waits: Waits,
     private readonly rightOfWay: RightOfWay,
+    private readonly transit: Transit,
   ) {}
 
   canActivate(context: ExecutionContext): boolean | Promise<boolean> {
@@ -42,6 +44,7 @@ export class RouteGuard implements CanActivate {
     const admit = (): boolean => {
       this.access.admit(caller, role, admitsPlayers);
       if (caller.player) this.#confine(caller, request);
+      if (Buffer.isBuffer(request.body)) request.release = this.transit.admit(request.body.length);
       const { maxJsonDepth } = this.config.limits;
       request.call = readCall(route, caller, request, http.getResponse<FastifyReply>(), maxJsonDepth);
       this.waits.enter(request.call);

@@ -10,6 +10,7 @@ import { checkDepth } from '../json-depth.js';
 import { Log } from '../log.js';
 import { parseInput } from '../parse-input.js';
 import { Peers } from '../peers.js';
+import { Transit, type Release } from '../transit.js';
 import { cutOff, queuedBytes, type Connection } from './connection.js';
 
 export interface Received {
@@ -33,6 +34,7 @@ export class SocketMessages {
     private readonly config: Config,
     private readonly log: Log,
     private readonly peers: Peers,
+    private readonly transit: Transit,
   ) {}
 
   async handle<Message extends SocketMessage>(
@@ -40,11 +42,14 @@ export class SocketMessages {
     received: Received,
     handler: Handler<Message>,
   ): Promise<void> {
+    let release: Release | undefined;
     try {
       const { caller } = received.connection.data;
       this.access.admit(caller, message.role, message.admitsPlayers);
       checkDepth(received.payload, this.config.limits.maxJsonDepth);
-      if (caller.player) this.access.limitPlayerBody(JSON.stringify(received.payload ?? null).length);
+      const bytes = Buffer.byteLength(JSON.stringify(received.payload ?? null));
+      if (caller.player) this.access.limitPlayerBody(bytes);
+      release = this.transit.admit(bytes);
       const payload = parseInput<Message['payload']>(message.payload, received.payload);
       const catchingUp = this.peers.catchUp();
       if (catchingUp) {
@@ -56,6 +61,8 @@ export class SocketMessages {
       await handler(payload, (reply) => this.#acknowledge(received, { ok: true, ...reply }));
     } catch (error) {
       this.#refuse(received, error);
+    } finally {
+      release?.();
     }
   }
 

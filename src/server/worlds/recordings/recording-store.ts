@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { EntitySchema, LessThan, MoreThan } from 'typeorm';
 import { integerColumn, primary, textColumn } from '../../platform/database/columns.js';
 import { Database } from '../../platform/database/database.js';
+import type { Transaction } from '../../platform/database/transaction.js';
 import { passFences, type Fenced } from '../fences.js';
 
 export interface RecordingRow {
@@ -45,6 +46,14 @@ export const recordingPartEntity = new EntitySchema<PartRow>({
     steps: textColumn('steps'),
   },
 });
+
+/** For a file that is copied to PostgreSQL. Its server would have done this at its next start. */
+export function endRecordingsWithoutWorlds(transaction: Transaction): Promise<void> {
+  return transaction.execute(
+    'UPDATE recordings SET ended_at_ms = $1 WHERE ended_at_ms = 0 AND world NOT IN (SELECT id FROM worlds)',
+    [Date.now()],
+  );
+}
 
 @Injectable()
 export class RecordingStore {
