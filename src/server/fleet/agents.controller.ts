@@ -7,6 +7,7 @@ import { Incoming, Serves } from '../platform/http/decorators.js';
 import { asJson } from '../platform/http/json-reply.js';
 import { Lifetime } from '../platform/lifetime.js';
 import { Peers } from '../platform/peers.js';
+import { RightOfWay } from '../platform/right-of-way.js';
 import { Agents } from './agents.js';
 import { Desires, type Answer } from './desires.js';
 import { Followers } from './followers.js';
@@ -17,6 +18,7 @@ export class AgentsController {
   constructor(
     private readonly lifetime: Lifetime,
     private readonly peers: Peers,
+    private readonly rightOfWay: RightOfWay,
     private readonly agents: Agents,
     private readonly desires: Desires,
     private readonly followers: Followers,
@@ -25,10 +27,10 @@ export class AgentsController {
 
   @Serves(routes.putAgent)
   async put(@Incoming() call: Call<typeof routes.putAgent>): Promise<string> {
-    return asJson(
-      call.reply,
-      this.desires.answerFor(await this.agents.report(call.params.id, call.body, call)).text,
-    );
+    const agent = await this.agents.report(call.params.id, call.body, call);
+    // One commit ends hundreds of these at once.
+    await this.rightOfWay.giveWay();
+    return asJson(call.reply, this.desires.answerFor(agent).text);
   }
 
   @Serves(routes.getDesired)

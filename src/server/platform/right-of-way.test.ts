@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, it, vi } from 'vitest';
-import { LONGEST_RIGHT_OF_WAY_MS, RightOfWay } from './right-of-way.js';
+import { LONGEST_RIGHT_OF_WAY_MS, MOST_IN_A_TURN, RightOfWay } from './right-of-way.js';
 
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
@@ -37,7 +37,20 @@ it('lets others through though writes never stop', async () => {
   const goOn = wait(way);
   await vi.advanceTimersByTimeAsync(LONGEST_RIGHT_OF_WAY_MS / 2);
   way.take();
-  await vi.advanceTimersByTimeAsync(LONGEST_RIGHT_OF_WAY_MS / 2);
+  await vi.advanceTimersByTimeAsync(LONGEST_RIGHT_OF_WAY_MS / 2 + 1);
   expect(goOn).toHaveBeenCalledOnce();
   expect(way.giveWay()).toBeDefined();
+});
+
+it('lets a crowd through a few at a time and in order, and stops it for a write that comes meanwhile', async () => {
+  const [way, passed] = [new RightOfWay(), [] as number[]];
+  const crowd = Array.from({ length: 100 }, (_, index) => index);
+  for (const index of crowd) void Promise.resolve(way.giveWay()).then(() => passed.push(index));
+  vi.advanceTimersToNextTimer();
+  const giveUp = way.take();
+  await vi.advanceTimersByTimeAsync(10);
+  expect(passed).toHaveLength(2 * MOST_IN_A_TURN);
+  giveUp();
+  await vi.advanceTimersByTimeAsync(20);
+  expect([passed, vi.getTimerCount()]).toEqual([crowd, 0]);
 });

@@ -2,12 +2,19 @@ import { Injectable } from '@nestjs/common';
 
 /** No write holds the fleet up for longer, and no stream of them does at a stretch. */
 export const LONGEST_RIGHT_OF_WAY_MS = 100;
+/** So few that a turn of the event loop stays short, and a write that has just come is soon read. */
+export const MOST_IN_A_TURN = 8;
 
-/** Has the fleet's traffic stand aside while an operator's write is under way, so that a flood cannot delay it. */
+/** Has the fleet's traffic stand aside for an operator's write, so that a flood cannot delay it. */
 @Injectable()
 export class RightOfWay {
+  readonly #waiting: (() => void)[] = [];
   #holders = 0;
-  #clearance: { readonly cleared: Promise<void>; clear(): void } | undefined;
+  /** How many of those who wait have done so for long enough to pass a holder. */
+  #overdue = 0;
+  #passedInTurn = 0;
+  #nextTurn: NodeJS.Immediate | undefined;
+  #patience: NodeJS.Timeout | undefined;
 
   /** Returns the function that gives it up. */
   take(): () => void {
@@ -17,7 +24,7 @@ export class RightOfWay {
       isHeld = false;
       clearTimeout(timer);
       this.#holders -= 1;
-      if (this.#holders === 0) this.#clearance?.clear();
+      if (this.#waiting.length > 0) this.#planAhead();
     };
     const timer = setTimeout(giveUp, LONGEST_RIGHT_OF_WAY_MS);
     this.#holders += 1;
@@ -26,17 +33,41 @@ export class RightOfWay {
 
   /** What to wait for, or nothing if the way is clear. Those who wait go on in the order in which they came. */
   giveWay(): Promise<void> | undefined {
-    if (this.#holders === 0) return undefined;
-    if (!this.#clearance) {
-      let resolve: () => void;
-      const clear = (): void => {
-        clearTimeout(timer);
-        this.#clearance = undefined;
-        resolve();
-      };
-      const timer = setTimeout(clear, LONGEST_RIGHT_OF_WAY_MS);
-      this.#clearance = { cleared: new Promise((done) => (resolve = done)), clear };
+    const isClear = this.#holders === 0 && this.#waiting.length === 0 && this.#passedInTurn < MOST_IN_A_TURN;
+    if (isClear) this.#passedInTurn += 1;
+    this.#planAhead();
+    return isClear ? undefined : new Promise((goOn) => this.#waiting.push(goOn));
+  }
+
+  #planAhead(): void {
+    if (this.#holders > 0 && this.#overdue === 0) {
+      this.#patience ??= setTimeout(() => this.#losePatience(), LONGEST_RIGHT_OF_WAY_MS);
+      return;
     }
-    return this.#clearance.cleared;
+    this.#nextTurn ??= setImmediate(() => this.#beginTurn());
+  }
+
+  #beginTurn(): void {
+    this.#nextTurn = undefined;
+    const passing = this.#waiting.splice(
+      0,
+      Math.min(MOST_IN_A_TURN, this.#holders > 0 ? this.#overdue : Infinity),
+    );
+    this.#passedInTurn = passing.length;
+    this.#overdue = Math.max(0, this.#overdue - passing.length);
+    for (const goOn of passing) goOn();
+    if (this.#waiting.length === 0) this.#regainPatience();
+    if (passing.length + this.#waiting.length > 0) this.#planAhead();
+  }
+
+  #regainPatience(): void {
+    clearTimeout(this.#patience);
+    this.#patience = undefined;
+  }
+
+  #losePatience(): void {
+    this.#patience = undefined;
+    this.#overdue = this.#waiting.length;
+    if (this.#overdue > 0) this.#planAhead();
   }
 }
