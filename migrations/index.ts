@@ -6,6 +6,7 @@ import { Players1798171200000 } from './1798171200000-players.js';
 import { Recordings1798174800000 } from './1798174800000-recordings.js';
 import { Cluster1798178400000 } from './1798178400000-cluster.js';
 import { ChangeOrder1798182000000 } from './1798182000000-change-order.js';
+import { RowKeys1798185600000 } from './1798185600000-row-keys.js';
 
 /** Oldest first. A released migration is never edited: add another. */
 export const MIGRATIONS = [
@@ -17,4 +18,5 @@ export const MIGRATIONS = [
   Recordings1798174800000,
   Cluster1798178400000,
   ChangeOrder1798182000000,
+  RowKeys1798185600000,
 ];

@@ -7,6 +7,7 @@ import { FeatureSteering } from '../features/feature-steering.js';
 import { TargetStore, type StoredTarget } from '../features/target-store.js';
 import { Database } from '../platform/database/database.js';
 import type { Topic } from '../platform/database/notices.js';
+import { timestamp } from '../platform/timestamp.js';
 import { ChangeStore } from './change-store.js';
 
 export interface TargetEdit {
@@ -61,7 +62,7 @@ export class ChangeWriter {
     const id = this.changes.takeId();
     const change: Change = {
       id: String(id),
-      at: new Date().toISOString(),
+      at: timestamp(),
       by,
       reason,
       before: Object.fromEntries(Array.from(listed.keys(), (name) => [name, this.targets.get(name)])),

@@ -1,15 +1,15 @@
 import type { Refusal } from '../../engine/kernel/result.js';
 import type { ControlEvent } from '../../protocol/control-events.js';
 import type { Commit, Database, Store } from '../platform/database/database.js';
-import type { News, Topic } from '../platform/database/notices.js';
+import type { News, Notice, Topic } from '../platform/database/notices.js';
 import type { Idempotency, Receipts } from '../platform/database/receipts.js';
 import { ShortageError } from '../platform/database/shortage.js';
 import type { Lifetime } from '../platform/lifetime.js';
+import { timestamp } from '../platform/timestamp.js';
 import { controlEventEntity, pruneControlEvents, StoredEvent, type EventRow } from './control-store.js';
 import type { EventHistory } from './event-history.js';
 import type { Exact } from './event-streams.js';
 import { lullIn } from './lull.js';
-import { timestamp } from './timestamp.js';
 
 const PRUNE_EVERY_EVENTS = 1000;
 const RETRY_MS = 1000;
@@ -28,16 +28,18 @@ export interface ControlWrite<Answer> extends ControlEdit {
 
 /** Several edits as one transaction. */
 export function together(...edits: readonly ControlEdit[]): ControlEdit {
-  const stores = edits.flatMap(({ store }) => store ?? []);
+  const [events, stores, notices]: [ControlEvent[], Store[], Notice[]] = [[], [], []];
+  // Loops, since `flatMap` is several times as slow and every write comes through here.
+  for (const edit of edits) {
+    for (const event of edit.events ?? []) events.push(event);
+    for (const notice of edit.notices ?? []) notices.push(notice);
+    if (edit.store) stores.push(edit.store);
+  }
   const store: Store = async (transaction) => {
     for (const each of stores) await each(transaction);
   };
-  return {
-    events: edits.flatMap(({ events = [] }) => events),
-    ...(stores.length > 0 && { store }),
-    notices: edits.flatMap(({ notices = [] }) => notices),
-    apply: () => edits.forEach(({ apply }) => apply?.()),
-  };
+  const apply = (): void => edits.forEach((edit) => edit.apply?.());
+  return stores.length > 0 ? { events, store, notices, apply } : { events, notices, apply };
 }
 
 /** Says what it has to store, if anything, when a commit begins. */

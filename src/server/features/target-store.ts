@@ -64,10 +64,11 @@ export class TargetStore implements OnModuleInit {
   store(transaction: Transaction, targets: readonly StoredTarget[]): Promise<void> {
     return transaction.upsert(
       targetEntity,
-      targets.map((target) => ({
-        ...target,
-        feature: foldName(target.feature),
-        scope: JSON.stringify(target.scope),
+      targets.map(({ feature, targetState, scope, revision }) => ({
+        feature: foldName(feature),
+        targetState,
+        scope: JSON.stringify(scope),
+        revision,
       })),
     );
   }

@@ -74,15 +74,20 @@ export class Releases implements OnModuleInit {
   }
 
   #catchUp(): ReturnType<Rider> {
-    const news = this.#due().flatMap(({ name, ...due }): [string, Release][] => {
-      const stored = this.#table.get(foldName(name));
-      const isKnown = stored
-        ? RELEASE_FIELDS.every((field) => stored[field] === due[field])
-        : !this.#hasArrived(name, 'Active');
-      const { released, targetState, dependencies, actions } = due;
-      return isKnown ? [] : [[foldName(name), { released, targetState, dependencies, actions }]];
-    });
+    const news = this.#due()
+      .filter((due) => !this.#isKnown(due))
+      .map(({ name, released, targetState, dependencies, actions }): [string, Release] => [
+        foldName(name),
+        { released, targetState, dependencies, actions },
+      ]);
     return news.length === 0 ? undefined : this.#table.edit(news);
+  }
+
+  #isKnown(due: ReleasedFeature): boolean {
+    const stored = this.#table.get(foldName(due.name));
+    return stored
+      ? RELEASE_FIELDS.every((field) => stored[field] === due[field])
+      : !this.#hasArrived(due.name, 'Active');
   }
 
   /** The releases that the machines now warrant. */
@@ -90,13 +95,13 @@ export class Releases implements OnModuleInit {
     const features = this.#features();
     const required = resolveStates(features);
     return features.map((feature) => {
-      const { name } = feature;
-      const [stored, wanted] = [this.#table.get(foldName(name)), required.get(name) ?? feature.targetState];
+      const { name, targetState, scope, dependencies, ceiling } = feature;
+      const [stored, wanted] = [this.#table.get(foldName(name)), required.get(name) ?? targetState];
       const earlier = stored?.released ?? 'StatusKnown';
       const { secured } = this.runner.machines.status(name);
       const released = lowerOf(this.#hasArrived(name, wanted) ? higherOf(earlier, secured) : earlier, wanted);
       const actions = isAbove(secured, 'Installed') ? this.actions.of(name) : (stored?.actions ?? NO_ACTIONS);
-      return { ...feature, released, actions };
+      return { name, targetState, scope, dependencies, ceiling, released, actions };
     });
   }
 
@@ -116,7 +121,7 @@ export class Releases implements OnModuleInit {
     } catch {
       // What is remembered of a broken descriptor closes a cycle with a newer one.
     }
-    return order.flatMap((name) => features.get(name) ?? []);
+    return order.map((name) => features.get(name)).filter((feature) => feature !== undefined);
   }
 
   #describe({ name, failure }: FeaturePlugin): FleetFeature {

@@ -1,14 +1,8 @@
 import type { LoggerService } from '@nestjs/common';
-import {
-  destination,
-  type DestinationStream,
-  pino,
-  stdTimeFunctions,
-  type LevelWithSilent,
-  type Logger,
-} from 'pino';
+import { destination, type DestinationStream, pino, type LevelWithSilent, type Logger } from 'pino';
 import type { Refusal } from '../../engine/kernel/result.js';
 import { RefusalError } from './errors.js';
+import { timestamp } from './timestamp.js';
 
 const STANDARD_ERROR = 2;
 const MOST_UNWRITTEN_BYTES = 16 * 1024 * 1024;
@@ -23,7 +17,7 @@ export class Log {
     const options = {
       level,
       base: null,
-      timestamp: stdTimeFunctions.isoTime,
+      timestamp: (): string => `,"time":"${timestamp()}"`,
       formatters: { level: (label: string) => ({ level: label }) },
     };
     const output = destination({ dest: STANDARD_ERROR, maxLength: MOST_UNWRITTEN_BYTES });

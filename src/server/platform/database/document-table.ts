@@ -58,8 +58,10 @@ export class DocumentTable<Document> {
   edit(entries: Iterable<readonly [string, Document | undefined]>): News & { store?: Store } {
     const edits = [...new Map(entries)];
     if (edits.length === 0) return {};
-    const rows = edits.flatMap(([id, each]) => (each ? { id, document: JSON.stringify(each) } : []));
-    const deleted = edits.flatMap(([id, each]) => (each ? [] : id));
+    const rows = edits
+      .filter(([, each]) => each)
+      .map(([id, each]) => ({ id, document: JSON.stringify(each) }));
+    const deleted = edits.filter(([, each]) => !each).map(([id]) => id);
     return {
       store: async (transaction) => {
         await transaction.upsert(this.entity, rows);

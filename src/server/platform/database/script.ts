@@ -60,7 +60,7 @@ export class Script implements Sender {
 function literalOf(value: unknown): string {
   if (typeof value === 'string') {
     if (value.includes('\0')) return `CAST(x'${Buffer.from(value).toString('hex')}' AS TEXT)`;
-    return `'${value.replaceAll("'", "''")}'`;
+    return `'${value.includes("'") ? value.replaceAll("'", "''") : value}'`;
   }
   if (typeof value === 'number' && Number.isFinite(value)) return String(value);
   throw new TypeError(`A column holds text or a finite number, and was given this ${typeof value}.`);
