@@ -1,8 +1,9 @@
 import { describe, expect, it } from 'vitest';
+import { query } from '../support/database.js';
 import { expectProblem } from '../support/expectations.js';
 import { inRing, send, trailOf } from '../support/fleet.js';
 import { plugins, Probe, probeCode } from '../support/probe.js';
-import { sharedServer } from '../support/server.js';
+import { sharedServer, startServer } from '../support/server.js';
 
 const server = sharedServer({
   files: {
@@ -117,4 +118,22 @@ describe('a scope', () => {
       'Only a target of Active',
     );
   });
+});
+
+it("finds each of a feature's changes once, however far apart they lie in the trail", async () => {
+  const own = await startServer({ files: plugins({ Rare: {} }) });
+  const rare = [9000, 7001, 7000, 6999, 4999, 4998, 1];
+  const counted =
+    'WITH RECURSIVE counted (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM counted WHERE n < 9000)';
+  await query(own.db, `INSERT INTO changes ${counted} SELECT n, '{"id":"' || n || '"}' FROM counted`);
+  await query(
+    own.db,
+    `INSERT INTO changed_features SELECT id, CASE WHEN id IN (${rare.join()}) THEN 'rare' ELSE 'common' END FROM changes`,
+  );
+
+  const idsIn = ({ items }) => items.map(({ id }) => Number(id));
+  expect(idsIn(await own.read('/v1/changes?feature=Rare'))).toEqual(rare);
+  const first = await own.read('/v1/changes?feature=Rare&limit=4');
+  const rest = await own.read(`/v1/changes?feature=Rare&page=${first.next}`);
+  expect([idsIn(first), idsIn(rest)]).toEqual([rare.slice(0, 4), rare.slice(4)]);
 });

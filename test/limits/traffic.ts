@@ -1,7 +1,10 @@
 import { once } from 'node:events';
 import { get } from 'node:http';
+import { connect } from 'node:net';
 import { expect, onTestFinished } from 'vitest';
+import { report } from '../support/fleet.js';
 import { playerOf } from '../support/players.js';
+import { plugin } from '../support/probe.js';
 import { until, type TestServer } from '../support/server.js';
 import { createWorld, gameFiles, spawns } from '../support/worlds.js';
 import { detailOf, flood, taken, times, type Group } from './case.js';
@@ -143,16 +146,32 @@ async function leaveUnread({ url }: TestServer, path: string) {
   return (await once(asking, 'response'))[0];
 }
 
+/** Sends requests down one connection without waiting, and reads none. Gives the way to hang up. */
+async function pipeline({ url }: TestServer, path: string, count: number) {
+  const { hostname, port, host } = new URL(url);
+  const socket = connect(Number(port), hostname);
+  socket.write(
+    `GET ${path} HTTP/1.1\r\nHost: ${host}\r\nAuthorization: Bearer root-secret\r\n\r\n`.repeat(count),
+  );
+  await once(socket, 'readable');
+  return () => socket.destroy();
+}
+
 const HEAVY = '/v1/worlds/heavy/actors';
 
+const WORDY_ACTION = { type: 'External', class: 'Banner', properties: { text: 'x'.repeat(300_000) } };
+
 export const TRANSIT: Group = {
-  files: gameFiles({
-    actorClasses: { Hero: { extends: 'Character', components: ['Cargo'] } },
-    componentClasses: { Cargo: { properties: { text: 'x'.repeat(1e6) } } },
-  }),
+  files: {
+    ...gameFiles({
+      actorClasses: { Hero: { extends: 'Character', components: ['Cargo'] } },
+      componentClasses: { Cargo: { properties: { text: 'x'.repeat(1e6) } } },
+    }),
+    ...plugin('Wordy', { at: 'Active', data: JSON.stringify({ actions: [WORDY_ACTION] }) }),
+  },
   cases: {
     maxTransitBytes: {
-      limit: 26_000_000,
+      limit: 24_200_000,
       async within(server) {
         const world = await createWorld(server, 'heavy', { durable: false });
         await taken(world.batch(spawns(12)));
@@ -163,7 +182,9 @@ export const TRANSIT: Group = {
         const unread = [];
         for (let count = 0; count < 30; count += 1) unread.push(await leaveUnread(server, HEAVY));
         expect(unread.map(({ statusCode }) => statusCode)).toEqual([200, 200, ...times(28, () => 429)]);
-        await taken(server.put('/v1/policy', {}));
+        await taken(server.put('/v1/policy', {}), server.get('/openapi.json'));
+        expect(JSON.stringify(await report(server, 'eu-1')).length).toBeGreaterThan(300_000);
+        await taken(server.get('/v1/agents/eu-1/desired'));
         const detail = await flood(
           20,
           () => server.post('/v1/worlds/heavy/commands', '{"commands":[]}'.padEnd(4_000_000)),
@@ -171,6 +192,12 @@ export const TRANSIT: Group = {
         );
         for (const response of unread) response.destroy();
         await until(async () => (await server.get(HEAVY)).status === 200);
+
+        const hangUp = await pipeline(server, `${HEAVY}/a0`, 60);
+        await until(async () => (await server.get(HEAVY)).status === 429);
+        hangUp();
+        await until(async () => (await leaveUnread(server, HEAVY)).statusCode === 200);
+        expect((await server.get(HEAVY)).status).toBe(200);
         return detail;
       },
     },

@@ -1,5 +1,5 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
-import { EntitySchema, In, LessThan, LessThanOrEqual } from 'typeorm';
+import { Between, EntitySchema, In, LessThan, LessThanOrEqual } from 'typeorm';
 import { foldName } from '../../engine/kernel/names.js';
 import type { Change } from '../../protocol/changes.js';
 import { DEFAULT_PAGE_SIZE, type Page, type PageQuery } from '../../protocol/queries.js';
@@ -14,6 +14,7 @@ import { keyOfPageToken, pageToken } from '../platform/paging.js';
 const CHANGE_ID = /^[1-9]\d{0,14}$/;
 /** Pruning counts the whole trail, so it waits until the trail is this share over its limit. */
 const PRUNING_SLACK = 0.01;
+const CHANGES_IN_A_SCAN = 2000;
 
 export const changeEntity = new EntitySchema<{ id: number; document: string }>({
   name: 'changes',
@@ -75,21 +76,36 @@ export class ChangeStore implements OnModuleInit {
     page,
     limit = DEFAULT_PAGE_SIZE,
   }: PageQuery & { feature?: string | undefined }): Promise<Page<Change>> {
-    const older = LessThan(
-      page === undefined ? Number.MAX_SAFE_INTEGER : Number(keyOfPageToken(page, CHANGE_ID)),
-    );
+    const before = page === undefined ? Number.MAX_SAFE_INTEGER : Number(keyOfPageToken(page, CHANGE_ID));
     const take = limit + 1;
-    let id = older;
-    if (feature !== undefined) {
-      const where = { feature: foldName(this.catalog.find(feature)?.name ?? feature), changeId: older };
-      const links = await this.database
-        .read(changeFeatureEntity)
-        .find({ where, order: { changeId: 'DESC' }, take });
-      id = In(links.map((link) => link.changeId)) as typeof older;
-    }
+    const id = feature === undefined ? LessThan(before) : In(await this.#idsNaming(feature, before, take));
     const rows = await this.database.read(changeEntity).find({ where: { id }, order: { id: 'DESC' }, take });
     const items = rows.slice(0, limit).map((row) => JSON.parse(row.document) as Change);
     return rows.length > limit ? { items, next: pageToken(String(items.at(-1)?.id)) } : { items };
+  }
+
+  /** Newest first. An index would slow every change, so it scans, in stretches that let other reads in between. */
+  async #idsNaming(name: string, before: number, most: number): Promise<number[]> {
+    const feature = foldName(this.catalog.find(name)?.name ?? name);
+    const links = this.database.read(changeFeatureEntity);
+    const ids: number[] = [];
+    for (let end = before; ids.length < most;) {
+      const [last] = await links.find({
+        where: { changeId: LessThan(end) },
+        order: { changeId: 'DESC' },
+        take: 1,
+      });
+      if (!last) break;
+      end = last.changeId - CHANGES_IN_A_SCAN;
+      const where = { feature, changeId: Between(end, last.changeId) };
+      for (const { changeId } of await links.find({
+        where,
+        order: { changeId: 'DESC' },
+        take: most - ids.length,
+      }))
+        ids.push(changeId);
+    }
+    return ids;
   }
 
   /** It counts rows, because ids skip. The change that is being stored cannot be read yet. */

@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, it, vi } from 'vitest';
-import { LONGEST_RIGHT_OF_WAY_MS, MOST_IN_A_TURN, RightOfWay } from './right-of-way.js';
+import { LONGEST_RIGHT_OF_WAY_MS, LONGEST_WAIT_MS, MOST_IN_A_TURN, RightOfWay } from './right-of-way.js';
 
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
@@ -53,4 +53,14 @@ it('lets a crowd through a few at a time and in order, and stops it for a write 
   giveUp();
   await vi.advanceTimersByTimeAsync(20);
   expect([passed, vi.getTimerCount()]).toEqual([crowd, 0]);
+});
+
+it('lets all through who have waited long, however slow the turns are', async () => {
+  const way = new RightOfWay();
+  const crowd = Array.from({ length: 100 }, () => wait(way)).slice(MOST_IN_A_TURN);
+  const slowClock = vi.spyOn(performance, 'now').mockReturnValue(performance.now() + LONGEST_WAIT_MS);
+  vi.advanceTimersToNextTimer();
+  slowClock.mockRestore();
+  await Promise.resolve();
+  expect(crowd.filter(({ mock }) => mock.calls.length === 0)).toEqual([]);
 });

@@ -4,16 +4,18 @@ import { Injectable } from '@nestjs/common';
 export const LONGEST_RIGHT_OF_WAY_MS = 100;
 /** So few that a turn of the event loop stays short, and a write that has just come is soon read. */
 export const MOST_IN_A_TURN = 8;
+/** Turns may be long for other reasons, and the queue must not then grow until agents go stale. */
+export const LONGEST_WAIT_MS = 1000;
 
 /** Has the fleet's traffic stand aside for an operator's write, so that a flood cannot delay it. */
 @Injectable()
 export class RightOfWay {
-  readonly #waiting: (() => void)[] = [];
+  readonly #waiting: { readonly sinceMs: number; readonly goOn: () => void }[] = [];
   #holders = 0;
   /** How many of those who wait have done so for long enough to pass a holder. */
   #overdue = 0;
   #passedInTurn = 0;
-  #nextTurn: NodeJS.Immediate | undefined;
+  #isTurnDue = false;
   #patience: NodeJS.Timeout | undefined;
 
   /** Returns the function that gives it up. */
@@ -36,7 +38,9 @@ export class RightOfWay {
     const isClear = this.#holders === 0 && this.#waiting.length === 0 && this.#passedInTurn < MOST_IN_A_TURN;
     if (isClear) this.#passedInTurn += 1;
     this.#planAhead();
-    return isClear ? undefined : new Promise((goOn) => this.#waiting.push(goOn));
+    return isClear
+      ? undefined
+      : new Promise((goOn) => this.#waiting.push({ sinceMs: performance.now(), goOn }));
   }
 
   #planAhead(): void {
@@ -44,18 +48,19 @@ export class RightOfWay {
       this.#patience ??= setTimeout(() => this.#losePatience(), LONGEST_RIGHT_OF_WAY_MS);
       return;
     }
-    this.#nextTurn ??= setImmediate(() => this.#beginTurn());
+    if (!this.#isTurnDue) setImmediate(() => this.#beginTurn());
+    this.#isTurnDue = true;
   }
 
   #beginTurn(): void {
-    this.#nextTurn = undefined;
-    const passing = this.#waiting.splice(
-      0,
-      Math.min(MOST_IN_A_TURN, this.#holders > 0 ? this.#overdue : Infinity),
-    );
+    this.#isTurnDue = false;
+    const lateSinceMs = performance.now() - LONGEST_WAIT_MS;
+    let count = Math.min(MOST_IN_A_TURN, this.#holders > 0 ? this.#overdue : Infinity);
+    while ((this.#waiting[count]?.sinceMs ?? Infinity) <= lateSinceMs) count += 1;
+    const passing = this.#waiting.splice(0, count);
     this.#passedInTurn = passing.length;
     this.#overdue = Math.max(0, this.#overdue - passing.length);
-    for (const goOn of passing) goOn();
+    for (const { goOn } of passing) goOn();
     if (this.#waiting.length === 0) this.#regainPatience();
     if (passing.length + this.#waiting.length > 0) this.#planAhead();
   }

@@ -1,6 +1,7 @@
 import http, { type ClientRequest, type IncomingMessage } from 'node:http';
 import https from 'node:https';
 import type { Socket } from 'node:net';
+import { TLSSocket } from 'node:tls';
 import { Injectable } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import type { Refusal } from '../../../engine/kernel/result.js';
@@ -37,7 +38,7 @@ export function refuseUnreachable(url: string | undefined, mayHaveArrived: boole
 @Injectable()
 export class Courier {
   readonly #agents = { http: new http.Agent(KEEP_ALIVE), https: new https.Agent(KEEP_ALIVE) };
-  /** By process. */
+  /** By process and limit. */
   readonly #unanswered = new Map<string, number>();
 
   constructor(
@@ -54,19 +55,21 @@ export class Courier {
     caller: Caller,
     signal: AbortSignal,
   ): Promise<IncomingMessage> {
-    const limit = this.config.limits.maxQueuedWrites;
-    if ((this.#unanswered.get(process) ?? 0) >= limit) {
+    // A read may be a long poll, and those must not crowd out writes.
+    const limitName = request.method === 'GET' ? 'maxWaits' : 'maxQueuedWrites';
+    const [limit, queue] = [this.config.limits[limitName], `${process} ${limitName}`];
+    if ((this.#unanswered.get(queue) ?? 0) >= limit) {
       throw refusal(
         'rate_limited',
-        `${limit} requests are already waiting for the process that is to answer (${flagOf('maxQueuedWrites')}). Try again shortly.`,
+        `${limit} requests are already waiting for the process that is to answer (${flagOf(limitName)}). Try again shortly.`,
       );
     }
     const release = this.transit.admit(bodyOf(request)?.length ?? 0);
-    this.#count(process, 1);
+    this.#count(queue, 1);
     try {
       return await this.#deliver(process, this.#open(process, request, caller, signal), bodyOf(request));
     } finally {
-      this.#count(process, -1);
+      this.#count(queue, -1);
       release?.();
     }
   }
@@ -94,21 +97,22 @@ export class Courier {
     const stopListening = this.roster.left.listen(
       (id) => id === process && outgoing.destroy(new Error('It left')),
     );
-    outgoing.once('close', stopListening).once('socket', limitConnecting);
+    let mayHaveArrived = false;
+    outgoing.once('close', stopListening);
+    outgoing.once('socket', (socket) => whenConnected(socket, () => (mayHaveArrived = true)));
     return new Promise((resolve, reject) => {
-      outgoing.once('response', resolve).on('error', ({ syscall, message }: NodeJS.ErrnoException) => {
-        const mayHaveArrived = syscall !== 'connect' && syscall !== 'getaddrinfo';
-        if (!mayHaveArrived) this.reach.noteFailure(process, message);
+      outgoing.once('response', resolve).on('error', (error) => {
+        if (!mayHaveArrived && error.name !== 'AbortError') this.reach.noteFailure(process, error);
         reject(new RefusalError(refuseUnreachable(url, mayHaveArrived)));
       });
       outgoing.end(body);
     });
   }
 
-  #count(process: string, more: number): void {
-    const count = (this.#unanswered.get(process) ?? 0) + more;
-    if (count > 0) this.#unanswered.set(process, count);
-    else this.#unanswered.delete(process);
+  #count(queue: string, more: number): void {
+    const count = (this.#unanswered.get(queue) ?? 0) + more;
+    if (count > 0) this.#unanswered.set(queue, count);
+    else this.#unanswered.delete(queue);
   }
 }
 
@@ -116,12 +120,13 @@ function bodyOf({ body }: FastifyRequest): Buffer | undefined {
   return Buffer.isBuffer(body) ? body : undefined;
 }
 
-/** The system would go on for minutes with an address that drops packets. */
-function limitConnecting(socket: Socket): void {
-  if (!socket.connecting) return;
-  const giveUp = (): void => {
-    if (socket.connecting)
-      socket.destroy(Object.assign(new Error('connect timed out'), { syscall: 'connect' }));
-  };
-  setTimeout(giveUp, CONNECT_TIMEOUT_MS).unref();
+/** It gives up after a while, since the system would go on for minutes with an address that drops packets. */
+function whenConnected(socket: Socket, connected: () => void): void {
+  if (!socket.connecting) return connected();
+  const timer = setTimeout(() => socket.destroy(new Error('connect timed out')), CONNECT_TIMEOUT_MS);
+  socket.once('close', () => clearTimeout(timer));
+  socket.once(socket instanceof TLSSocket ? 'secureConnect' : 'connect', () => {
+    clearTimeout(timer);
+    connected();
+  });
 }

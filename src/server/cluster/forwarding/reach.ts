@@ -20,12 +20,12 @@ export class Reach {
     return performance.now() - (this.#failedAtMs.get(process) ?? -Infinity) < this.lease.leaseMs;
   }
 
-  noteFailure(process: string, cause: string): void {
+  noteFailure(process: string, { code, message }: NodeJS.ErrnoException): void {
     const url = this.roster.get(process)?.url;
     if (url === undefined || this.misses(process)) return;
     this.#failedAtMs.set(process, performance.now());
     this.log.pino.warn(
-      { process, url, cause },
+      { process, url, cause: code ?? message },
       'a process cannot be reached. If it is up, check its --advertise',
     );
   }

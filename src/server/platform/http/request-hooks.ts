@@ -9,6 +9,7 @@ import { Log } from '../log.js';
 import { Metrics } from '../operations/metrics.js';
 import { LARGE_BYTES, Transit } from '../transit.js';
 import type { AdmittedRequest } from './decorators.js';
+import { closeWithConnection } from './pipelining.js';
 import { sendProblem } from './problem.filter.js';
 import { Waits } from './waits.js';
 
@@ -30,6 +31,7 @@ export class RequestHooks {
 
   install(fastify: FastifyInstance): void {
     fastify.addHook('onRequest', (request, reply, done) => {
+      if (!reply.raw.socket) closeWithConnection(reply.raw);
       // A body is JSON whatever its declared type, so `curl -d` works.
       if ('content-type' in request.headers) request.headers['content-type'] = undefined;
       const foreign = this.access.refuseForeign(request.headers);
@@ -46,7 +48,8 @@ export class RequestHooks {
     fastify.addHook('onSend', (request: AdmittedRequest, reply, payload, done) => {
       this.waits.leave(reply);
       request.release?.();
-      if (typeof payload === 'string' && payload.length > LARGE_BYTES) this.#countUnread(reply, payload);
+      if (typeof payload === 'string' && payload.length > LARGE_BYTES)
+        this.#countUnread(request, reply, payload);
       done();
     });
     fastify.addHook('onResponse', (request, reply, done) => {
@@ -69,12 +72,16 @@ export class RequestHooks {
     }
   }
 
-  /** Only a read can still be refused. */
-  #countUnread({ request, raw }: FastifyReply, text: string): void {
-    if (raw.destroyed) return;
+  #countUnread({ call, socket }: AdmittedRequest, { raw }: FastifyReply, text: string): void {
+    socket.setTimeout(STALLED_READER_MS);
+    // A stranger must not use up what callers share.
+    if (!call || raw.destroyed) return;
+    // A write has been applied, a kill switch wakes all agents at once, and metrics matter most under strain.
+    const { method, givesWay, path } = call.route;
+    const mayRefuse = method === 'GET' && !givesWay && path.startsWith('/v1/');
     const bytes = Buffer.byteLength(text);
-    const release = request.method === 'GET' ? this.transit.admit(bytes) : this.transit.count(bytes);
-    if (release) raw.setTimeout(STALLED_READER_MS).once('close', release);
+    const release = mayRefuse ? this.transit.admit(bytes) : this.transit.count(bytes);
+    if (release) raw.once('close', release);
   }
 
   /** The route's pattern is recorded and never the URL, which may hold anything. */

@@ -55,8 +55,8 @@ export class SocketMessages {
       if (catchingUp) {
         await catchingUp;
         caller.requireValid();
-        const acknowledge = (reply: object): void => this.#acknowledge(received, reply);
-        if (this.peers.relay({ connection: received.connection, message, payload, acknowledge })) return;
+        const relaying = this.#relay(received, message, payload);
+        if (relaying) return await relaying;
       }
       await handler(payload, (reply) => this.#acknowledge(received, { ok: true, ...reply }));
     } catch (error) {
@@ -76,6 +76,19 @@ export class SocketMessages {
         refusal('invalid_request', detail),
       );
     });
+  }
+
+  /** If another process is to answer: resolves once it has, or the client has gone. */
+  #relay(received: Received, message: SocketMessage, payload: unknown): Promise<void> | undefined {
+    const { connection } = received;
+    let settle = (): void => undefined;
+    const answered = new Promise<void>((resolve) => (settle = resolve));
+    const acknowledge = (reply: object): void => {
+      this.#acknowledge(received, reply);
+      settle();
+    };
+    if (!this.peers.relay({ connection, message, payload, acknowledge })) return undefined;
+    return connection.connected ? answered : Promise.resolve();
   }
 
   #refuse(received: Received, error: unknown): void {
