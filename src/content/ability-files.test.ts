@@ -49,6 +49,16 @@ test('a wrong cell is reported at its own file and line', async () => {
   expect(found).toEqual(matching(/^error Levels\.csv:3: .*"ten" is not a number/));
 });
 
+test.each([
+  ['rows that are not objects', '[\n1,\n"two"\n]'],
+  ['repeated keys', '[\n{ "Name": "Up", "1": 1, "1": 2 },\n{ "Name": "Down", "1": 1, "1": 2 }\n]'],
+])('a JSON table reports all its %s', async (_, text) => {
+  const found = await validate(['curveTables: { Levels: { file: ./Levels.json } }'], {
+    'Content/Levels.json': text,
+  });
+  expect(found).toEqual(matching(/^error Levels\.json:2: /, /^error Levels\.json:3: /));
+});
+
 test('wrong references are reported with file, line and near miss', async () => {
   const found = await validate([
     'attributeSets: { Vitals: { attributes: { Health: {} } } }',

@@ -96,14 +96,19 @@ export class DefinitionFiles {
   #readTable(folder: string, written: string, format: TableFormat): TableResult {
     const { project } = this;
     const path = findNamedFile(project, this.folder, folder, written);
-    if (!path.ok) return path;
+    if (!path.ok) return { ok: false, error: [path.error] };
     const file = project.nameOf(path.value);
     const text = project.readText(path.value);
     const parse = JSON_FILE.test(file) ? parseJsonTable : parseCsvTable;
-    const grid = text.ok ? parse(text.value, format, project.limits) : text;
+    const grid = text.ok ? parse(text.value, format, project.limits) : { ...text, error: [text.error] };
     if (grid.ok) return succeed({ file, ...grid.value });
-    const { severity, code, message, line } = grid.error;
-    return { ok: false, error: { severity, code, message, at: { file, line } } };
+    const error = grid.error.map(({ severity, code, message, line }) => ({
+      severity,
+      code,
+      message,
+      at: { file, line },
+    }));
+    return { ok: false, error };
   }
 
   #locate({ severity, code, message, file, path, at }: FileFinding): Diagnostic {

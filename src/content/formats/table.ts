@@ -26,7 +26,7 @@ const MOST_TITLE_ROWS = 50;
 const MOST_JSON_COLUMNS = 4096;
 
 /** The separator is the one under which the format recognises the widest header. */
-export function parseCsvTable(text: string, format: TableFormat): Result<Grid, LineProblem> {
+export function parseCsvTable(text: string, format: TableFormat): Result<Grid, readonly LineProblem[]> {
   const header = chooseHeader(text, format);
   if (header === undefined) return refuseTable(`No row has ${format.expectedHeader}.`, 1);
   const rows: TextRow[] = [];
@@ -55,17 +55,20 @@ export function parseJsonTable(
   text: string,
   format: TableFormat,
   limits: ContentLimits,
-): Result<Grid, LineProblem> {
+): Result<Grid, readonly LineProblem[]> {
   const parsed = parseJson(text, limits);
-  if (!parsed.ok)
-    return { ok: false, error: parsed.error[0] ?? errorOf('syntax_error', 'This is not valid JSON.') };
+  if (!parsed.ok) return parsed;
   const document = parsed.value;
   if (!isList(document.value)) return refuseTable('Expected a list of rows.', 1);
   const columns = new NameMap<number>();
   const rows = [];
+  const strayLines: number[] = [];
   for (const [index, row] of document.value.entries()) {
     const line = document.lineOf([index]);
-    if (!isPlainObject(row)) return refuseTable('Expected a row to be an object.', line);
+    if (!isPlainObject(row)) {
+      strayLines.push(line);
+      continue;
+    }
     const cells: unknown[] = [];
     for (const [key, value] of Object.entries(row)) {
       if (!columns.has(key)) columns.set(key, columns.size);
@@ -75,6 +78,7 @@ export function parseJsonTable(
       return refuseTable(`A table has at most ${MOST_JSON_COLUMNS} columns.`, line);
     if (cells.length > 0) rows.push({ line, cells });
   }
+  if (strayLines.length > 0) return refuseTableAt('Expected a row to be an object.', strayLines);
   const header = columns.names();
   return rows.length === 0 || format.isHeader(header)
     ? succeed({ header, headerLine: rows[0]?.line ?? 1, rows })
@@ -126,6 +130,10 @@ function cleanCell(cell: string): string {
   return trimmed !== cell && /^".*"$/s.test(trimmed) ? trimmed.slice(1, -1).trim() : trimmed;
 }
 
-function refuseTable(message: string, line: number): Refused<LineProblem> {
-  return { ok: false, error: { ...errorOf('invalid_table', message), line } };
+function refuseTable(message: string, line: number): Refused<LineProblem[]> {
+  return refuseTableAt(message, [line]);
+}
+
+function refuseTableAt(message: string, lines: readonly number[]): Refused<LineProblem[]> {
+  return { ok: false, error: lines.map((line) => ({ ...errorOf('invalid_table', message), line })) };
 }

@@ -7,7 +7,7 @@ import type { ValuePath } from './schemas.js';
 import type { Table, TableFormat } from './table.js';
 import type { EntryType } from './type-registry.js';
 
-export type TableResult = Result<Table, Omit<Finding, 'path'>>;
+export type TableResult = Result<Table, readonly Omit<Finding, 'path'>[]>;
 
 export interface LinkScope {
   resolveName(section: string, name: string): Result<string, Problem>;
@@ -126,7 +126,10 @@ class Linker {
 
   #linkTable(written: string, format: TableFormat, path: ValuePath): unknown {
     const table = this.scope.readTable(written, format);
-    if (!table.ok) return this.#report(table.error, path);
+    if (!table.ok) {
+      for (const problem of table.error) this.#report(problem, path);
+      return undefined;
+    }
     const { file } = table.value;
     return format.read(table.value, (problem, line) =>
       this.#report({ ...problem, at: { file, line } }, path),

@@ -47,7 +47,7 @@ export function linkInlineTasks({ content, definitions }: Kernel, given: unknown
       if (found.owner !== null) owners.add(found.owner);
       return succeed(found.type);
     },
-    readTable: () => ({ ok: false, error: errorOf('invalid_value', 'A request cannot name a file.') }),
+    readTable: () => ({ ok: false, error: [errorOf('invalid_value', 'A request cannot name a file.')] }),
   };
 
   const { value, findings } = link(parsed.value, ['tasks'], scope);

@@ -34,7 +34,7 @@ export interface ProjectData extends OwnerData {
 
 const NO_FILES = {
   ok: false,
-  error: errorOf('missing_file', 'There are no files here. Give the rows themselves.'),
+  error: [errorOf('missing_file', 'There are no files here. Give the rows themselves.')],
 } as const;
 
 /** Checks and links a project as the server would, with every feature loaded. */
