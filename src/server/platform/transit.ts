@@ -5,6 +5,8 @@ import { flagOf } from './limits.js';
 
 /** Smaller ones are not counted, so that a kill switch gets through whatever else is in transit. */
 export const LARGE_BYTES = 64 * 1024;
+/** A large reply or a backup that goes unread for this long is cut off. */
+export const STALLED_READER_MS = 60_000;
 
 export type Release = () => void;
 

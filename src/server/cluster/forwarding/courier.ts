@@ -12,6 +12,7 @@ import { refusal, RefusalError } from '../../platform/errors.js';
 import { flagOf } from '../../platform/limits.js';
 import { Transit } from '../../platform/transit.js';
 import { Roster } from '../membership/roster.js';
+import { Tally } from '../tally.js';
 import { Reach } from './reach.js';
 import { Tickets } from './tickets.js';
 
@@ -39,7 +40,7 @@ export function refuseUnreachable(url: string | undefined, mayHaveArrived: boole
 export class Courier {
   readonly #agents = { http: new http.Agent(KEEP_ALIVE), https: new https.Agent(KEEP_ALIVE) };
   /** By process and limit. */
-  readonly #unanswered = new Map<string, number>();
+  readonly #unanswered = new Tally();
 
   constructor(
     private readonly config: Config,
@@ -58,18 +59,18 @@ export class Courier {
     // A read may be a long poll, and those must not crowd out writes.
     const limitName = request.method === 'GET' ? 'maxWaits' : 'maxQueuedWrites';
     const [limit, queue] = [this.config.limits[limitName], `${process} ${limitName}`];
-    if ((this.#unanswered.get(queue) ?? 0) >= limit) {
+    if (this.#unanswered.of(queue) >= limit) {
       throw refusal(
         'rate_limited',
         `${limit} requests are already waiting for the process that is to answer (${flagOf(limitName)}). Try again shortly.`,
       );
     }
     const release = this.transit.admit(bodyOf(request)?.length ?? 0);
-    this.#count(queue, 1);
+    this.#unanswered.add(queue, 1);
     try {
       return await this.#deliver(process, this.#open(process, request, caller, signal), bodyOf(request));
     } finally {
-      this.#count(queue, -1);
+      this.#unanswered.add(queue, -1);
       release?.();
     }
   }
@@ -107,12 +108,6 @@ export class Courier {
       });
       outgoing.end(body);
     });
-  }
-
-  #count(queue: string, more: number): void {
-    const count = (this.#unanswered.get(queue) ?? 0) + more;
-    if (count > 0) this.#unanswered.set(queue, count);
-    else this.#unanswered.delete(queue);
   }
 }
 

@@ -4,6 +4,7 @@ import { ProjectAgreement } from '../features/project-agreement.js';
 import { Facts } from '../membership/facts.js';
 import { Lease } from '../membership/lease.js';
 import { Roster } from '../membership/roster.js';
+import { Tally } from '../tally.js';
 import { leastLoaded, Placements } from '../worlds/placements.js';
 import { Reach } from './reach.js';
 
@@ -15,7 +16,7 @@ export function worldOfStream(stream: unknown): string | undefined {
 @Injectable()
 export class Destinations {
   /** By process: new worlds that were sent there, and may not be placed yet. */
-  readonly #expected = new Map<string, number>();
+  readonly #expected = new Tally();
   /** Where each of those with an idempotency key went, so that its twin follows. */
   readonly #sentTo = new Map<string, string>();
 
@@ -46,13 +47,13 @@ export class Destinations {
       .filter((id) => !this.reach.misses(id))
       .sort((a, b) => Number(b === this.lease.id) - Number(a === this.lease.id));
     const taker = leastLoaded(
-      new Map(nearestFirst.map((id) => [id, this.placements.countOf(id) + (this.#expected.get(id) ?? 0)])),
+      new Map(nearestFirst.map((id) => [id, this.placements.countOf(id) + this.#expected.of(id)])),
     );
     if (taker === undefined) return undefined;
-    this.#expect(taker, 1);
+    this.#expected.add(taker, 1);
     if (madeBy !== undefined) this.#sentTo.set(madeBy, taker);
     onAnswer(() => {
-      this.#expect(taker, -1);
+      this.#expected.add(taker, -1);
       this.#sentTo.delete(madeBy ?? '');
     });
     return this.#other(taker);
@@ -68,11 +69,5 @@ export class Destinations {
     return process !== undefined && process !== this.lease.id && this.roster.mayOwn(process)
       ? process
       : undefined;
-  }
-
-  #expect(process: string, more: number): void {
-    const count = (this.#expected.get(process) ?? 0) + more;
-    if (count > 0) this.#expected.set(process, count);
-    else this.#expected.delete(process);
   }
 }

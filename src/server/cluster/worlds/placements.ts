@@ -8,6 +8,7 @@ import { dropFence, raiseFences } from '../../worlds/fences.js';
 import type { NewWorld } from '../../worlds/world-registry.js';
 import { featuresIn, WorldStore } from '../../worlds/world-store.js';
 import { Roster } from '../membership/roster.js';
+import { Tally } from '../tally.js';
 
 export const placementEntity = documentEntity('world_placements');
 
@@ -26,7 +27,7 @@ type Unfenced = Omit<Placement, 'fence'>;
 /** Which process has each world. */
 @Injectable()
 export class Placements extends DocumentTable<Placement> implements OnModuleInit {
-  readonly #counts = new Map<string, number>();
+  readonly #counts = new Tally();
   readonly #byMaker = new Map<string, string>();
 
   constructor(
@@ -44,7 +45,7 @@ export class Placements extends DocumentTable<Placement> implements OnModuleInit
   }
 
   get hasOrphans(): boolean {
-    return [...this.#counts.keys()].some((owner) => !this.roster.mayOwn(owner));
+    return this.#counts.keys().some((owner) => !this.roster.mayOwn(owner));
   }
 
   async onModuleInit(): Promise<void> {
@@ -57,7 +58,7 @@ export class Placements extends DocumentTable<Placement> implements OnModuleInit
   }
 
   countOf(process: string): number {
-    return this.#counts.get(process) ?? 0;
+    return this.#counts.of(process);
   }
 
   madeBy(key: string): Placement | undefined {
@@ -115,9 +116,7 @@ export class Placements extends DocumentTable<Placement> implements OnModuleInit
   }
 
   #index({ id, owner, madeBy }: Placement, step: 1 | -1): void {
-    const count = this.countOf(owner) + step;
-    if (count > 0) this.#counts.set(owner, count);
-    else this.#counts.delete(owner);
+    this.#counts.add(owner, step);
     if (madeBy !== undefined && step > 0) this.#byMaker.set(madeBy, id);
     else if (madeBy !== undefined && this.#byMaker.get(madeBy) === id) this.#byMaker.delete(madeBy);
   }

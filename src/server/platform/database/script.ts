@@ -1,12 +1,9 @@
-import { QueryFailedError, type QueryRunner } from 'typeorm';
+import type { QueryRunner } from 'typeorm';
 import type { Insert, Sender } from './sender.js';
+import { runScript } from './sqlite.js';
 
 /** A longer script is sent in parts, so that a large transaction is never in memory twice. */
 const MOST_CHARACTERS = 1_000_000;
-
-interface Connection {
-  exec(script: string, done: (error: Error | null) => void): void;
-}
 
 /**
  * Writes statements for SQLite into one text. Its driver makes two trips to another thread for each
@@ -44,10 +41,7 @@ export class Script implements Sender {
   async send(): Promise<void> {
     const text = this.#text;
     this.#text = '';
-    const connection = (await this.runner.connect()) as Connection;
-    await new Promise<void>((resolve, reject) =>
-      connection.exec(text, (error) => (error ? reject(new QueryFailedError('', [], error)) : resolve())),
-    );
+    await runScript(this.runner, text);
   }
 
   async #add(statement: string): Promise<void> {

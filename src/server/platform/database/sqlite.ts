@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, realpathSync, statSync } from 'node:fs';
 import { open as openFile, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import sqlite3 from 'sqlite3';
-import { DataSource, type EntitySchema } from 'typeorm';
+import { DataSource, QueryFailedError, type EntitySchema, type QueryRunner } from 'typeorm';
 import { MIGRATIONS } from '../../../../migrations/index.js';
 import { describeThrown } from '../../../engine/kernel/result.js';
 import { StartError } from '../errors.js';
@@ -25,6 +25,14 @@ export const TRIAL_WRITE = 'PRAGMA user_version = 0';
 /** A full disk shows as FULL, and a quota or a limit on file size as IOERR. */
 export function isShortage(message: string): boolean {
   return /^SQLITE_(FULL|IOERR|BUSY|NOMEM|CANTOPEN)/.test(message);
+}
+
+/** TypeORM runs only one statement at a time. */
+export async function runScript(runner: QueryRunner, script: string): Promise<void> {
+  const connection = (await runner.connect()) as sqlite3.Database;
+  await new Promise<void>((resolve, reject) =>
+    connection.exec(script, (error) => (error ? reject(new QueryFailedError('', [], error)) : resolve())),
+  );
 }
 
 export async function openSqlite(file: string, entities: EntitySchema[]): Promise<Connections> {

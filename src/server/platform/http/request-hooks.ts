@@ -7,7 +7,7 @@ import { STOPPING } from '../errors.js';
 import { Lifetime } from '../lifetime.js';
 import { Log } from '../log.js';
 import { Metrics } from '../operations/metrics.js';
-import { LARGE_BYTES, Transit } from '../transit.js';
+import { LARGE_BYTES, STALLED_READER_MS, Transit } from '../transit.js';
 import type { AdmittedRequest } from './decorators.js';
 import { closeWithConnection } from './pipelining.js';
 import { sendProblem } from './problem.filter.js';
@@ -15,7 +15,6 @@ import { Waits } from './waits.js';
 
 /** It costs no more to keep than its headers may, so its key is looked up only once, by the guard. */
 const SMALL_BODY_BYTES = 16 * 1024;
-const STALLED_READER_MS = 60_000;
 
 /** What happens around every request, whether or not it has a route. */
 @Injectable()

@@ -6,10 +6,9 @@ import { refusal } from '../errors.js';
 import type { Call } from '../http/call.js';
 import { Incoming, Serves } from '../http/decorators.js';
 import { Lifetime } from '../lifetime.js';
+import { STALLED_READER_MS } from '../transit.js';
 import { Backups } from './backups.js';
 import { Metrics } from './metrics.js';
-
-const STALLED_DOWNLOAD_MS = 60_000;
 
 @Controller()
 export class OperationsController {
@@ -43,7 +42,7 @@ export class OperationsController {
     const { stream, bytes } = await this.backups.take();
     // A caller that has left, or stops reading, must not keep its copy's space.
     finished(reply.raw, () => stream.destroy());
-    reply.raw.setTimeout(STALLED_DOWNLOAD_MS, () => reply.raw.destroy());
+    reply.raw.setTimeout(STALLED_READER_MS, () => reply.raw.destroy());
     reply.type(routes.getBackup.downloads).headers({
       'content-length': bytes,
       'content-disposition': `attachment; filename="gameplane-${new Date().toISOString().replace(/[-:]|\.\d+/g, '')}.db"`,
